@@ -1,0 +1,85 @@
+#include <stratbench/bench/harness/axis.hpp>
+#include <stratbench/bench/harness/errors.hpp>
+#include <stratbench/bench/harness/numbers.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace stratbench::bench {
+
+Axis Axis::count(std::string name, std::string help, double preset, double least, double most) {
+  Axis axis;
+  axis.unit = name;
+  axis.name = std::move(name);
+  axis.help = std::move(help);
+  axis.preset = plain_digits(preset);
+  axis.least = least;
+  axis.most = most;
+  return axis;
+}
+
+Axis Axis::real(std::string name, std::string help, double preset, double least, double most) {
+  Axis axis = count(std::move(name), std::move(help), preset, least, most).in("");
+  axis.kind = Kind::real;
+  return axis;
+}
+
+Axis Axis::choice(std::string name, std::string help, std::vector<std::string> choices) {
+  Axis axis = real(std::move(name), std::move(help), 0, 0, 0);
+  axis.kind = Kind::choice;
+  axis.preset = choices.front();
+  axis.choices = std::move(choices);
+  return axis;
+}
+
+Axis Axis::precision() {
+  return choice("precision", "Floating-point type", {"double", "float"}).optional();
+}
+
+Axis Axis::in(std::string new_unit) const {
+  Axis axis = *this;
+  axis.unit = std::move(new_unit);
+  return axis;
+}
+
+Axis Axis::only(std::vector<std::string> values) const {
+  Axis axis = *this;
+  axis.choices = std::move(values);
+  return axis;
+}
+
+Axis Axis::optional() const {
+  Axis axis = *this;
+  axis.use = Use::optional;
+  return axis;
+}
+
+Axis Axis::solve_only() const {
+  Axis axis = *this;
+  axis.use = Use::solve_only;
+  return axis;
+}
+
+std::string Axis::canonical(const std::string& typed) const {
+  const std::string value = kind == Kind::choice ? typed : plain_digits(parse_number(typed));
+  if (!choices.empty()) {
+    if (std::find(choices.begin(), choices.end(), value) != choices.end()) return value;
+    std::string allowed;
+    for (const std::string& each : choices) allowed += (allowed.empty() ? "" : ", ") + each;
+    throw BadInput(text("'", typed, "' is not one of ", allowed));
+  }
+  const double number = parse_number(value);
+  if (number < least || number > most) {
+    throw BadInput(
+        text(typed, " is outside the limits, ", plain_digits(least), " to ", plain_digits(most)));
+  }
+  if (kind == Kind::count && number != std::floor(number)) {
+    throw BadInput(text(typed, " is not a whole number"));
+  }
+  return value;
+}
+
+double Point::number(const std::string& axis) const { return parse_number(values.at(axis)); }
+
+}  // namespace stratbench::bench

@@ -1,0 +1,67 @@
+// The axes of a study, and a point: one value for each.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace stratbench::bench {
+
+struct Axis {
+  enum class Kind : std::uint8_t { count, real, choice };
+  enum class Use : std::uint8_t {
+    always,
+    optional,    ///< In a row's name only when off its preset, so adding one renames no row.
+    solve_only,  ///< Changes what `solve` prints; cannot be raced.
+  };
+
+  std::string name;
+  std::string help;
+  Kind kind = Kind::count;
+  std::string preset;
+  double least = 0;
+  double most = 0;
+  std::vector<std::string> choices;  ///< If any, the only values allowed.
+  std::string unit;
+  Use use = Use::always;
+
+  static Axis count(std::string name, std::string help, double preset, double least, double most);
+  static Axis real(std::string name, std::string help, double preset, double least, double most);
+  /// The first choice is the preset.
+  static Axis choice(std::string name, std::string help, std::vector<std::string> choices);
+  static Axis precision();
+
+  [[nodiscard]] Axis in(std::string new_unit) const;
+  [[nodiscard]] Axis only(std::vector<std::string> values) const;
+  [[nodiscard]] Axis optional() const;
+  [[nodiscard]] Axis solve_only() const;
+
+  /// The value as a row name spells it. Throws BadInput if the axis does not allow it.
+  [[nodiscard]] std::string canonical(const std::string& typed) const;
+};
+
+/// The file given with --input.
+struct Input {
+  std::string path;
+  std::string contents;
+};
+
+struct Point {
+  std::map<std::string, std::string> values;
+  std::string label;  ///< The end of a row's name: "/sites:100".
+  std::shared_ptr<const Input> input;
+  bool solving = false;
+
+  [[nodiscard]] double number(const std::string& axis) const;
+  [[nodiscard]] size_t count(const std::string& axis) const {
+    return static_cast<size_t>(number(axis));
+  }
+  [[nodiscard]] bool is(const std::string& axis, const std::string& value) const {
+    return values.at(axis) == value;
+  }
+};
+
+}  // namespace stratbench::bench

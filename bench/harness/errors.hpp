@@ -1,0 +1,43 @@
+// The failures that belong to the bench side. Those of strategies are in core/error.hpp.
+#pragma once
+
+#include <cmath>
+#include <sstream>
+#include <stdexcept>
+
+namespace stratbench::bench {
+
+/// The user's arguments or input are at fault. The program prints the message and exits 2.
+class BadInput : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Thrown by a workload's check. The case gets no time.
+class WrongAnswer : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+template <class... Parts>
+std::string text(const Parts&... parts) {
+  std::ostringstream joined;
+  joined.precision(15);
+  (joined << ... << parts);
+  return joined.str();
+}
+
+/// `what` names the value. A NaN, which is what poison reads as, is near nothing.
+template <class... What>
+void expect_near(double found, double expected, double tolerance, const What&... what) {
+  if (found == expected || std::abs(found - expected) <= tolerance) return;
+  throw WrongAnswer(text(what..., " is ", found, ", not ", expected));
+}
+
+template <class Found, class Expected, class... What>
+void expect_equal(const Found& found, const Expected& expected, const What&... what) {
+  if (found == static_cast<Found>(expected)) return;
+  throw WrongAnswer(text(what..., " is ", found, ", not ", expected));
+}
+
+}  // namespace stratbench::bench

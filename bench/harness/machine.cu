@@ -1,0 +1,75 @@
+#include <stratbench/bench/harness/errors.hpp>
+#include <stratbench/bench/harness/machine.hpp>
+#include <stratbench/core/device.cuh>
+#include <stratbench/core/thread_team.hpp>
+
+#include <array>
+#include <fstream>
+#include <limits>
+
+namespace stratbench::bench {
+namespace {
+
+std::string version_text(int version) { return text(version / 1000, ".", version % 1000 / 10); }
+
+/// The value of a "key: value" line in a file under /proc.
+std::string proc_field(const char* path, const std::string& key) {
+  std::ifstream file(path);
+  for (std::string line; std::getline(file, line);) {
+    const size_t value = line.find_first_not_of(" \t:", key.size());
+    if (line.rfind(key, 0) == 0 && value != std::string::npos) return line.substr(value);
+  }
+  return "unknown";
+}
+
+Gpu describe_current_gpu() {
+  cudaDeviceProp properties{};
+  STRATBENCH_CHECK(cudaGetDeviceProperties(&properties, current_device()));
+  std::array<char, 32> bus_id{};
+  STRATBENCH_CHECK(cudaDeviceGetPCIBusId(bus_id.data(), bus_id.size(), current_device()));
+  return {properties.name,
+          bus_id.data(),
+          properties.major * 10 + properties.minor,
+          properties.multiProcessorCount,
+          properties.totalGlobalMem,
+          static_cast<size_t>(properties.l2CacheSize),
+          device_attribute(cudaDevAttrClockRate) / 1000.0};
+}
+
+}  // namespace
+
+Machine Machine::open(std::optional<int> device) {
+  Machine machine;
+  machine.cpu = proc_field("/proc/cpuinfo", "model name");
+  machine.cores = usable_cores();
+  machine.toolkit = version_text(CUDART_VERSION);
+  int driver = 0;
+  cudaDriverGetVersion(&driver);
+  machine.driver = driver == 0 ? "none" : "for CUDA " + version_text(driver);
+
+  const cudaError_t status = cudaGetDeviceCount(&machine.devices);
+  if (device && *device >= machine.devices) {
+    throw BadInput(text("--device ", *device, ": this machine has ", machine.devices, " GPUs"));
+  }
+  try {
+    throw_on_error(status, "cudaGetDeviceCount");
+    STRATBENCH_CHECK(cudaSetDevice(device.value_or(0)));
+    compiled_architecture();  // Fails if the binary holds no code for this GPU.
+    machine.gpu = describe_current_gpu();
+  } catch (const CudaError& error) {
+    machine.why_no_gpu = driver == 0 ? "no NVIDIA driver" : cudaGetErrorString(error.code());
+  }
+  return machine;
+}
+
+std::string Machine::why_not(const Info& strategy) const {
+  if (strategy.on_cpu()) return {};
+  return gpu ? unmet_need(strategy.needs) : "no GPU (" + why_no_gpu + ")";
+}
+
+double free_host_bytes() {
+  const std::string available = proc_field("/proc/meminfo", "MemAvailable");
+  return available == "unknown" ? std::numeric_limits<double>::max() : std::stod(available) * 1024;
+}
+
+}  // namespace stratbench::bench

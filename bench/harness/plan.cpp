@@ -1,0 +1,228 @@
+#include <stratbench/bench/harness/errors.hpp>
+#include <stratbench/bench/harness/input.hpp>
+#include <stratbench/bench/harness/numbers.hpp>
+#include <stratbench/bench/harness/plan.hpp>
+
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <regex>
+#include <set>
+
+namespace stratbench::bench {
+namespace {
+
+constexpr size_t kMostPoints = 10000;
+
+/// Values for some axes and knobs. It stands for the product of its lists.
+using Grid = std::map<std::string, std::vector<std::string>>;
+
+bool has_knob(const Info& strategy, const std::string& name) {
+  return strategy.knob.name != nullptr && name == strategy.knob.name;
+}
+
+std::string settable_names(const Study& study) {
+  std::set<std::string> names;
+  for (const Axis& axis : study.axes) names.insert(axis.name);
+  for (const Info& strategy : study.strategies) {
+    if (strategy.knob.name != nullptr) names.insert(strategy.knob.name);
+  }
+  std::string list;
+  for (const std::string& name : names) list += (list.empty() ? "" : ", ") + name;
+  return list.empty() ? "none" : list;
+}
+
+std::string canonical_value(const Study& study, const std::string& name, const std::string& typed) {
+  // "10,000" would otherwise be the two sizes 10 and 0.
+  if (std::regex_match(typed.substr(0, 4), std::regex("0[0-9][0-9]"))) {
+    throw BadInput("commas separate values; write a number without them");
+  }
+  for (const Axis& axis : study.axes) {
+    if (axis.name == name) return axis.canonical(typed);
+  }
+  std::string range;
+  for (const Info& strategy : study.strategies) {
+    if (!has_knob(strategy, name)) continue;
+    const std::string setting = Axis::count("", "", 0, 0, 1e9).canonical(typed);
+    if (strategy.knob.accepts(std::stoi(setting))) return setting;
+    if (range.empty()) range = strategy.knob.range();
+  }
+  if (!range.empty()) throw BadInput(text(name, " must be ", range));
+  throw BadInput(text(study.name, " has no such axis or knob; it has ", settable_names(study)));
+}
+
+void add_to_grid(const Study& study, const std::string& assignment, Grid& grid) {
+  try {
+    const std::vector<std::string> sides = split(assignment, '=');
+    if (sides.size() != 2) throw BadInput("write NAME=VALUE or NAME=VALUE,VALUE");
+    const std::vector<std::string> typed_values = split(sides[1], ',');
+    if (typed_values.size() > kMostPoints) throw BadInput(text("over ", kMostPoints, " values"));
+    std::vector<std::string>& values = grid[sides[0]];
+    for (const std::string& typed : typed_values) {
+      const std::string value = canonical_value(study, sides[0], typed);
+      if (std::find(values.begin(), values.end(), value) == values.end()) values.push_back(value);
+    }
+  } catch (const BadInput& error) {
+    throw BadInput(text("--set ", assignment.substr(0, 200), ": ", error.what()));
+  }
+}
+
+Grid parse_grid(const Study& study, const std::string& assignments) {
+  Grid grid;
+  for (const std::string& assignment : split(assignments, ' ')) {
+    if (!assignment.empty()) add_to_grid(study, assignment, grid);
+  }
+  return grid;
+}
+
+/// `first`, completed by what only `second` sets.
+Grid overlay(Grid first, const Grid& second) {
+  first.insert(second.begin(), second.end());
+  return first;
+}
+
+std::vector<Point> points_of(const Study& study, const Grid& grid, const Point& blank) {
+  std::vector<Point> points = {blank};
+  for (const Axis& axis : study.axes) {
+    const auto set = grid.find(axis.name);
+    if (set != grid.end() && axis.use == Axis::Use::solve_only && !blank.solving) {
+      throw BadInput(text("--set ", axis.name, " is only for solve"));
+    }
+    const auto values = set != grid.end() ? set->second : std::vector{axis.preset};
+    if (points.size() * values.size() > kMostPoints) {
+      throw BadInput(text("--set asks for more than ", kMostPoints, " points"));
+    }
+    std::vector<Point> longer;
+    for (const Point& shorter : points) {
+      for (const std::string& value : values) {
+        Point& point = longer.emplace_back(shorter);
+        point.values[axis.name] = value;
+        if (axis.use == Axis::Use::always || value != axis.preset) {
+          point.label += text("/", axis.name, ":", value);
+        }
+      }
+    }
+    points = std::move(longer);
+  }
+  return points;
+}
+
+std::vector<Info> chosen_strategies(const Study& study, const std::vector<std::string>& globs) {
+  std::vector<Info> chosen;
+  std::string names;
+  for (const Info& strategy : study.strategies) {
+    names += text(names.empty() ? "" : ", ", strategy.name);
+    const auto matches = [&](const std::string& glob) {
+      return fnmatch(glob.c_str(), strategy.name, 0) == 0;
+    };
+    if (globs.empty() || std::any_of(globs.begin(), globs.end(), matches)) {
+      chosen.push_back(strategy);
+    }
+  }
+  if (chosen.empty()) {
+    throw BadInput(text("--strategy ", globs.front(), " matches none of ", names));
+  }
+  return chosen;
+}
+
+void add_cases(const Study& study, const Info& strategy, const Grid& grid, Heat& heat) {
+  const std::string stem = text(study.name, "/", strategy.name);
+  const Knob& knob = strategy.knob;
+  if (knob.name == nullptr) {
+    heat.cases.push_back({stem + heat.point.label, strategy});
+    return;
+  }
+  std::vector<int> settings;
+  if (const auto set = grid.find(knob.name); set != grid.end()) {
+    for (const std::string& value : set->second) {
+      if (knob.accepts(std::stoi(value))) settings.push_back(std::stoi(value));
+    }
+    // The strategy refuses it, and so gets a row that says why.
+    if (settings.empty()) settings.push_back(std::stoi(set->second.front()));
+  } else {
+    settings.push_back(knob.preset);
+  }
+  for (const int setting : settings) {
+    heat.cases.push_back({text(stem, "@", knob.name, ":", setting, heat.point.label), strategy,
+                          setting, settings.size() > 1});
+  }
+}
+
+/// As in Google Benchmark, a leading "-" keeps what does not match.
+void apply_filter(const std::string& filter, std::vector<Heat>& heats) {
+  const bool negated = filter.front() == '-';
+  std::regex pattern;
+  try {
+    pattern.assign(filter.substr(negated ? 1 : 0), std::regex::extended);
+  } catch (const std::regex_error& error) {
+    throw BadInput(text("--benchmark_filter ", filter, ": ", error.what()));
+  }
+  std::vector<Heat> kept;
+  for (const Heat& heat : heats) {
+    Heat filtered{heat.point, {}};
+    std::copy_if(
+        heat.cases.begin(), heat.cases.end(), std::back_inserter(filtered.cases),
+        [&](const Case& each) { return std::regex_search(each.name, pattern) != negated; });
+    if (!filtered.cases.empty()) kept.push_back(filtered);
+  }
+  if (kept.empty()) throw BadInput(text("--benchmark_filter ", filter, " matches no case"));
+  heats = kept;
+}
+
+/// What --set and --input ask for.
+Grid requested_grid(const Study& study, const Options& options, Point& blank) {
+  Grid grid;
+  for (const std::string& assignment : options.sets) add_to_grid(study, assignment, grid);
+  if (options.input.empty()) return grid;
+  if (!study.read_input) throw BadInput(text(study.name, " takes no --input"));
+  blank.input = std::make_shared<Input>(read_input_file(options.input));
+  const Grid fixed = parse_grid(study, study.read_input(*blank.input));
+  for (const auto& [axis, values] : fixed) {
+    if (grid.count(axis) != 0 && grid[axis] != values) {
+      throw BadInput(text("--set ", axis, ": ", options.input, " fixes it at ", values.front()));
+    }
+  }
+  return overlay(grid, fixed);
+}
+
+Sweep chosen_sweep(const Study& study, Options::Effort effort) {
+  if (effort == Options::Effort::quick) return study.quick;
+  Sweep sweep = effort == Options::Effort::full ? study.full : Sweep{};
+  sweep.insert(sweep.end(), study.standard.begin(), study.standard.end());
+  return sweep;
+}
+
+}  // namespace
+
+std::vector<Heat> plan_heats(const Study& study, const Options& options) {
+  Point blank;
+  blank.solving = options.action == Options::Action::solve;
+  const bool one_case = blank.solving || options.action == Options::Action::profile;
+  const Grid requested = requested_grid(study, options, blank);
+  const bool own_points = std::any_of(study.axes.begin(), study.axes.end(), [&](const Axis& axis) {
+    return requested.count(axis.name) != 0;
+  });
+  const bool tuned = !one_case && options.effort != Options::Effort::quick;
+  const Grid tuning = parse_grid(study, tuned ? study.tuning : "");
+  const std::vector<Info> strategies = chosen_strategies(study, options.strategies);
+
+  std::vector<Heat> heats;
+  std::set<std::string> planned;
+  for (const std::string& line :
+       own_points || one_case ? Sweep{""} : chosen_sweep(study, options.effort)) {
+    const Grid grid = overlay(overlay(requested, parse_grid(study, line)), tuning);
+    for (const Point& point : points_of(study, grid, blank)) {
+      if (!planned.insert(point.label).second) continue;
+      if (study.check_limits) study.check_limits(point);
+      Heat& heat = heats.emplace_back(Heat{point, {}});
+      for (const Info& strategy : strategies) add_cases(study, strategy, grid, heat);
+    }
+  }
+  if (!options.filter.empty()) apply_filter(options.filter, heats);
+  if (one_case && (heats.size() != 1 || heats.front().cases.size() != 1)) {
+    throw BadInput("this takes one case: name one --strategy, and give each --set one value");
+  }
+  return heats;
+}
+
+}  // namespace stratbench::bench

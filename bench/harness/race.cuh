@@ -1,0 +1,137 @@
+// Joins a workload to a list of strategies. A workload is a class with
+//
+//   explicit Workload(const Point&);       makes the inputs and the right answer
+//   Job job(const Info&);                  the view that this strategy is constructed from
+//   Work least_work() const;
+//   void poison(Strategy&);                spoils the outputs, before a run that will be checked
+//   void run(Strategy&, cudaStream_t);     the timed part
+//   void check(Strategy&);                 throws WrongAnswer
+//
+// and whichever members of WorkloadDefaults it wants to replace.
+#pragma once
+
+#include <stratbench/bench/harness/errors.hpp>
+#include <stratbench/bench/harness/study.hpp>
+
+#include <algorithm>
+#include <memory>
+#include <string_view>
+
+namespace stratbench::bench {
+
+struct WorkloadDefaults {
+  /// Whether poisoning and checking are cheap enough for every run, not only the first and last.
+  [[nodiscard]] bool checks_every_run() const { return false; }
+
+  /// Restores what a run changes and the next one depends on. Called before every run.
+  template <class Strategy>
+  void reset(Strategy& /*strategy*/) {}
+
+  template <class Strategy>
+  Counters counters(Strategy& /*strategy*/) {
+    return {};
+  }
+
+  /// Prints the strategy's answer as CSV.
+  template <class Strategy>
+  void solve(Strategy& /*strategy*/, cudaStream_t /*stream*/) {
+    throw BadInput("this study has no answer to print");
+  }
+};
+
+namespace detail {
+
+template <class Workload, class Strategy>
+class ContenderOf final : public Contender {
+ public:
+  template <class... Arguments>
+  explicit ContenderOf(Workload& workload, const Arguments&... arguments)
+      : workload_(workload), strategy_(arguments...) {}
+
+  void reset() override { workload_.reset(strategy_); }
+  void poison() override { workload_.poison(strategy_); }
+  void run(cudaStream_t stream) override { workload_.run(strategy_, stream); }
+  void check() override { workload_.check(strategy_); }
+  Counters counters() override { return workload_.counters(strategy_); }
+  void solve(cudaStream_t stream) override { workload_.solve(strategy_, stream); }
+
+ private:
+  Workload& workload_;
+  Strategy strategy_;
+};
+
+template <class Workload, class... Strategies>
+class ArenaOf final : public Arena {
+  using Construct = std::function<std::unique_ptr<Contender>()>;
+
+ public:
+  template <class... Arguments>
+  explicit ArenaOf(const Point& point, const Arguments&... arguments)
+      : workload_(point, arguments...) {}
+
+  [[nodiscard]] Work least_work() const override { return workload_.least_work(); }
+  [[nodiscard]] bool checks_every_run() const override { return workload_.checks_every_run(); }
+
+  Construct prepare(const Info& strategy, int setting) override {
+    Construct construct;
+    (prepare_if_named<Strategies>(strategy.name, setting, construct), ...);
+    if (!construct) throw Unsupported("does not apply at this point");
+    return construct;
+  }
+
+ private:
+  template <class Strategy>
+  void prepare_if_named(std::string_view name, int setting, Construct& construct) {
+    constexpr Info info = Strategy::info;
+    if (name != info.name) return;
+    construct = [this, setting, job = workload_.job(info)]() -> std::unique_ptr<Contender> {
+      using Joined = ContenderOf<Workload, Strategy>;
+      if constexpr (Strategy::info.knob.name != nullptr) {
+        return std::make_unique<Joined>(workload_, job, setting);
+      } else {
+        return std::make_unique<Joined>(workload_, job);
+      }
+    };
+  }
+
+  Workload workload_;
+};
+
+inline void enlist(Study& study, const Info& info) {
+  const auto same = [&](const Info& known) { return std::string_view(known.name) == info.name; };
+  if (std::none_of(study.strategies.begin(), study.strategies.end(), same)) {
+    study.strategies.push_back(info);
+  }
+}
+
+}  // namespace detail
+
+using Applies = std::function<bool(const Point&)>;
+
+inline Applies everywhere() {
+  return [](const Point& /*point*/) { return true; };
+}
+
+inline Applies where(const std::string& axis, const std::string& value) {
+  return [=](const Point& point) { return point.is(axis, value); };
+}
+
+/// Races these strategies at the points where `applies` holds. A study calls this once for each
+/// workload type, such as one a precision. `arguments` follow the point into its constructor.
+template <class Workload, class... Strategies, class... Arguments>
+void race(Study& study, StrategyList<Strategies...> /*strategies*/,
+          const Applies& applies = everywhere(), const Arguments&... arguments) {
+  (detail::enlist(study, Strategies::info), ...);
+  study.workloads.push_back({applies, [=](const Point& point) -> std::unique_ptr<Arena> {
+                               return std::make_unique<detail::ArenaOf<Workload, Strategies...>>(
+                                   point, arguments...);
+                             }});
+}
+
+template <class... First, class... Second>
+constexpr StrategyList<First..., Second...> operator+(StrategyList<First...> /*first*/,
+                                                      StrategyList<Second...> /*second*/) {
+  return {};
+}
+
+}  // namespace stratbench::bench

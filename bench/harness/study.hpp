@@ -1,0 +1,134 @@
+// What a study declares. All but the code travels in its result file, so Python needs no list of
+// studies. `race` (race.cuh) fills in the strategies, and `run_study` is the whole of `main`.
+#pragma once
+
+#include <stratbench/bench/harness/axis.hpp>
+#include <stratbench/core/strategy.hpp>
+
+#include <cuda_runtime_api.h>
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace stratbench::bench {
+
+/// The least that any strategy must do at a point. The floor is drawn from it.
+struct Work {
+  double units = 1;           ///< Of Study::unit, in one job.
+  double resident_bytes = 0;  ///< Data on the device. If it fits in L2 there is no floor.
+  double device_bytes = 0;
+  double bytes_to_host = 0;
+  double bytes_to_device = 0;
+  double double_flops = 0;
+  double float_flops = 0;
+};
+
+using Counters = std::map<std::string, double>;
+
+/// A constructed strategy, joined to the workload that feeds and checks it.
+class Contender {
+ public:
+  virtual ~Contender() = default;
+  virtual void reset() = 0;
+  virtual void poison() = 0;
+  virtual void run(cudaStream_t stream) = 0;
+  virtual void check() = 0;
+  virtual Counters counters() = 0;
+  virtual void solve(cudaStream_t stream) = 0;
+};
+
+/// A study's workload at one point.
+class Arena {
+ public:
+  virtual ~Arena() = default;
+  [[nodiscard]] virtual Work least_work() const = 0;
+  [[nodiscard]] virtual bool checks_every_run() const = 0;
+  /// Puts the inputs in place, and returns the call that pays the strategy's own one-off costs.
+  virtual std::function<std::unique_ptr<Contender>()> prepare(const Info& strategy,
+                                                              int setting) = 0;
+};
+
+/// A picture or table of the report. Axes that it does not name become panels.
+struct Figure {
+  std::string kind;
+  std::string x;
+  std::string y;
+  std::string strategy;
+  std::vector<std::string> names;
+
+  static Figure time(const std::string& x) { return {"time", x, "", "", {}}; }
+  static Figure time_per_unit(const std::string& x) { return {"time_per_unit", x, "", "", {}}; }
+  static Figure throughput(const std::string& x) { return {"throughput", x, "", "", {}}; }
+  static Figure winners(const std::string& x, const std::string& y) {
+    return {"winners", x, y, "", {}};
+  }
+  /// Time above each of these counters.
+  static Figure counters(const std::string& x, const std::vector<std::string>& names) {
+    return {"counters", x, "", "", names};
+  }
+  /// One strategy's settings against an axis. A mark is a counter that holds a setting to point
+  /// out.
+  static Figure knob_map(const std::string& x, const std::string& strategy,
+                         const std::vector<std::string>& marks = {}) {
+    return {"knob_map", x, "", strategy, marks};
+  }
+  /// Latency, peak throughput, and the sizes that reach 50% and 90% of the peak.
+  static Figure saturation(const std::string& x) { return {"saturation", x, "", "", {}}; }
+  /// What each strategy gains when only this axis goes from one value to another.
+  static Figure gain(const std::string& axis, const std::string& from, const std::string& to) {
+    return {"gain", axis, "", "", {from, to}};
+  }
+};
+
+/// Points and knob settings in the syntax of --set: "sites=100,1e4 block=128,256" is the product
+/// of its lists. Axes left out take their presets, and knobs left out take Study::tuning.
+using Sweep = std::vector<std::string>;
+
+struct Study {
+  std::string name;
+  std::string question;
+  std::string baseline;  ///< Empty for a price list, which has no winner.
+  std::string unit;      ///< What Work::units counts, in the singular.
+  std::vector<Axis> axes;
+  Sweep quick{""};
+  Sweep standard{""};
+  Sweep full;          ///< Beyond the standard sweep.
+  std::string tuning;  ///< Settings tried by every strategy that has the knob.
+  std::vector<Figure> figures;
+
+  /// Checks an input file, and returns the axes that it fixes. Unset if the study reads none.
+  std::function<std::string(const Input&)> read_input;
+  /// Roughly the host memory that a point takes, so that it is skipped rather than killed.
+  std::function<double(const Point&)> host_bytes;
+  /// Throws BadInput for values that are each allowed but too much together.
+  std::function<void(const Point&)> check_limits;
+
+  struct Workload {
+    std::function<bool(const Point&)> applies;
+    std::function<std::unique_ptr<Arena>(const Point&)> build;
+  };
+  std::vector<Workload> workloads;
+  std::vector<Info> strategies;
+
+  [[nodiscard]] std::unique_ptr<Arena> arena_at(const Point& point) const {
+    for (const Workload& workload : workloads) {
+      if (workload.applies(point)) return workload.build(point);
+    }
+    throw Unsupported("no workload was compiled for this point");
+  }
+};
+
+/// The text of what a binary measures. stratbench_add_study in CMake generates the definition.
+struct Sources {
+  std::string hash;
+  std::map<std::string, std::string> files;
+};
+Sources measured_sources();
+
+/// Reads the command line, does what it asks, and returns the exit status.
+int run_study(const Study& study, int argc, char** argv);
+
+}  // namespace stratbench::bench

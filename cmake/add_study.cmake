@@ -1,0 +1,46 @@
+# stratbench_add_study(NAME SOURCES file... [PATTERN folder])
+#
+# Builds bin/stratbench-NAME. PATTERN is the folder of strategies that it races, if any. The text of
+# those strategies and of SOURCES goes into the binary, and from there into its results.
+function(stratbench_add_study name)
+  cmake_parse_arguments(PARSE_ARGV 1 study "" "PATTERN" "SOURCES")
+  get_property(strategies GLOBAL PROPERTY STRATBENCH_STRATEGIES_DIR)
+  get_property(bench GLOBAL PROPERTY STRATBENCH_BENCH_DIR)
+
+  file(GLOB hashed CONFIGURE_DEPENDS "${strategies}/core/*" "${bench}/harness/*")
+  set(shown "")
+  if(study_PATTERN)
+    file(GLOB shown CONFIGURE_DEPENDS "${strategies}/${study_PATTERN}/*")
+    file(GLOB workload CONFIGURE_DEPENDS "${bench}/${study_PATTERN}/*")
+    list(APPEND hashed ${workload})
+  endif()
+  foreach(source IN LISTS study_SOURCES)
+    cmake_path(ABSOLUTE_PATH source NORMALIZE)
+    if(NOT source IN_LIST hashed)
+      list(APPEND shown "${source}")
+    endif()
+  endforeach()
+
+  set(generated "${CMAKE_CURRENT_BINARY_DIR}/${name}_sources.cpp")
+  set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embed_sources.cmake")
+  add_custom_command(OUTPUT "${generated}"
+    COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${generated}" "-DSTRATEGIES=${strategies}"
+            "-DSHOWN=${shown}" "-DHASHED=${hashed}" -P "${script}"
+    DEPENDS ${shown} ${hashed} "${script}" VERBATIM)
+
+  add_executable(stratbench-${name} ${study_SOURCES} "${generated}")
+  target_link_libraries(stratbench-${name} PRIVATE stratbench::bench)
+  set_target_properties(stratbench-${name} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/bin" INSTALL_RPATH_USE_LINK_PATH ON)
+
+  # A CPU row built for the oldest processor would be a weak rival.
+  if(NOT DEFINED STRATBENCH_CPU)
+    set(STRATBENCH_CPU native)
+  endif()
+  if(STRATBENCH_CPU)
+    target_compile_options(stratbench-${name} PRIVATE
+      "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-march=${STRATBENCH_CPU}>")
+  endif()
+  target_compile_options(stratbench-${name} PRIVATE
+    "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fno-math-errno>")
+endfunction()

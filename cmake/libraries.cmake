@@ -1,0 +1,41 @@
+# stratbench::strategies, which is headers only, and stratbench::bench, the harness.
+
+# Links give the build tree the installed layout. The two roots are apart so that a strategy
+# cannot include the harness.
+set(include_root "${PROJECT_BINARY_DIR}/include")
+file(MAKE_DIRECTORY "${include_root}/strategies" "${include_root}/bench/stratbench")
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/strategies" "${include_root}/strategies/stratbench" SYMBOLIC)
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/bench" "${include_root}/bench/stratbench/bench" SYMBOLIC)
+
+add_library(stratbench_strategies INTERFACE)
+add_library(stratbench::strategies ALIAS stratbench_strategies)
+set_target_properties(stratbench_strategies PROPERTIES EXPORT_NAME strategies)
+target_include_directories(stratbench_strategies INTERFACE
+  "$<BUILD_INTERFACE:${include_root}/strategies>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+target_compile_features(stratbench_strategies INTERFACE cxx_std_17 cuda_std_17)
+target_link_libraries(stratbench_strategies INTERFACE CUDA::cudart_static Threads::Threads)
+
+function(stratbench_warn target)
+  target_compile_options(${target} PRIVATE
+    "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow>"
+    "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra>")
+  set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${STRATBENCH_WERROR})
+endfunction()
+
+if(STRATBENCH_BENCH)
+  file(GLOB harness_sources CONFIGURE_DEPENDS bench/harness/*.cpp bench/harness/*.cu)
+  add_library(stratbench_bench STATIC ${harness_sources})
+  add_library(stratbench::bench ALIAS stratbench_bench)
+  set_target_properties(stratbench_bench PROPERTIES EXPORT_NAME bench)
+  target_include_directories(stratbench_bench PUBLIC "$<BUILD_INTERFACE:${include_root}/bench>")
+  target_link_libraries(stratbench_bench
+    PUBLIC stratbench::strategies
+    PRIVATE benchmark::benchmark ${CMAKE_DL_LIBS})
+  # Only for compiling: no installed header that a study includes needs it.
+  target_include_directories(stratbench_bench SYSTEM PRIVATE
+    "$<TARGET_PROPERTY:nlohmann_json::nlohmann_json,INTERFACE_INCLUDE_DIRECTORIES>")
+  stratbench_warn(stratbench_bench)
+endif()
+
+set_property(GLOBAL PROPERTY STRATBENCH_STRATEGIES_DIR "${PROJECT_SOURCE_DIR}/strategies")
+set_property(GLOBAL PROPERTY STRATBENCH_BENCH_DIR "${PROJECT_SOURCE_DIR}/bench")

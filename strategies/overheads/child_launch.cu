@@ -1,0 +1,22 @@
+#include <stratbench/core/stream.hpp>
+#include <stratbench/overheads/child_launch.hpp>
+
+namespace stratbench::overheads {
+namespace {
+
+__global__ void count_child(unsigned* tally) { ++*tally; }
+
+// A launch that fails here leaves the tally short.
+__global__ void launch_children(unsigned* tally, int children) {
+  for (int child = 0; child < children; ++child) count_child<<<1, 1>>>(tally);
+}
+
+}  // namespace
+
+void ChildLaunch::run(cudaStream_t stream) {
+  launch_children<<<1, 1, 0, stream>>>(tally_.data(), kChildren);
+  STRATBENCH_CHECK(cudaGetLastError());
+  wait(stream);
+}
+
+}  // namespace stratbench::overheads
