@@ -1,0 +1,144 @@
+#include <stratbench/bench/harness/split_mix.hpp>
+#include <stratbench/bench/reduce_loop/f84_model.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace stratbench::f84 {
+namespace {
+
+bool holds(unsigned bases, unsigned base) { return (bases >> base & 1U) != 0; }
+
+double summed(const Frequencies& frequencies, unsigned bases) {
+  double sum = 0;
+  for (unsigned base = 0; base < 4; ++base) sum += holds(bases, base) ? frequencies.at(base) : 0;
+  return sum;
+}
+
+double likelihood(const SiteChances& site, double no_event, double no_general_event) {
+  return site.no_event * no_event + site.within_class * (no_general_event - no_event) +
+         site.general * (1 - no_general_event);
+}
+
+}  // namespace
+
+Frequencies empirical_frequencies(const Alignment& alignment) {
+  std::array<double, kBaseSets> cells{};
+  for (const Sequence& sequence : alignment) {
+    for (const BaseSet bases : sequence) ++cells.at(bases);
+  }
+  const double total = std::accumulate(cells.begin(), cells.end(), 0.0);
+  Frequencies frequencies = {0.25, 0.25, 0.25, 0.25};
+  for (int round = 0; round < 8; ++round) {
+    Frequencies shares{};
+    for (unsigned bases = 1; bases < kBaseSets; ++bases) {
+      for (unsigned base = 0; base < 4; ++base) {
+        if (cells.at(bases) == 0 || !holds(bases, base)) continue;
+        shares.at(base) +=
+            cells.at(bases) * frequencies.at(base) / summed(frequencies, bases) / total;
+      }
+    }
+    frequencies = shares;
+  }
+  return frequencies;
+}
+
+PairCounts count_pairs(const Sequence& first, const Sequence& second) {
+  PairCounts counts{};
+  for (size_t site = 0; site < first.size(); ++site) ++counts.at(first[site]).at(second[site]);
+  return counts;
+}
+
+Model::Model(const Frequencies& frequencies, double ratio) : frequencies_(frequencies) {
+  const auto [a, c, g, t] = frequencies;
+  // A ratio too low for these frequencies is raised to the lowest possible, as in dnadist.
+  const double extra_transitions = std::max(ratio * (a + g) * (c + t) - a * g - c * t, 0.0);
+  const double within_class = a * g / (a + g) + c * t / (c + t);
+  general_share_ = within_class / (extra_transitions + within_class);
+  changes_per_event_ = 2 * (1 - general_share_) * within_class +
+                       general_share_ * (1 - a * a - c * c - g * g - t * t);
+}
+
+double Model::frequency(unsigned bases) const { return summed(frequencies_, bases); }
+
+SiteChances Model::chances(BaseSet first, BaseSet second) const {
+  const auto within = [&](unsigned family) {
+    return frequency(first & family) * frequency(second & family) / frequency(family);
+  };
+  // Set apart so that an unknown symbol adds exactly zero to the slope, whatever the rounding.
+  if (first == kAnyBase || second == kAnyBase) return {1, 1, 1};
+  return {frequency(first & second), within(kPurines) + within(kPyrimidines),
+          frequency(first) * frequency(second)};
+}
+
+double Model::slope(const PairCounts& counts, double time) const {
+  const double no_event = std::exp(-time);
+  const double no_general_event = std::exp(-general_share_ * time);
+  double sum = 0;
+  for (BaseSet first = 1; first < kBaseSets; ++first) {
+    for (BaseSet second = 1; second < kBaseSets; ++second) {
+      if (counts.at(first).at(second) == 0) continue;
+      const SiteChances site = chances(first, second);
+      const double change = no_event * (site.within_class - site.no_event) +
+                            no_general_event * general_share_ * (site.general - site.within_class);
+      sum += counts.at(first).at(second) * change / likelihood(site, no_event, no_general_event);
+    }
+  }
+  return sum;
+}
+
+SearchEnd Model::search(const PairCounts& counts, int fixed_passes) const {
+  SearchEnd at{0.1, 0.1, 0};
+  while (fixed_passes != 0 ? at.passes < fixed_passes
+                           : at.passes < 99 && std::abs(at.step) > 2e-7) {
+    const bool too_far = at.time > 0 && slope(counts, at.time) < 0;
+    at.step = too_far ? -std::abs(at.step) / 2 : std::abs(at.step);
+    at.time += at.step;
+    ++at.passes;
+  }
+  return at;
+}
+
+double Model::distance(const SearchEnd& end, const PairCounts& counts) const {
+  double known_in_both = 0;
+  for (BaseSet first = 1; first < kAnyBase; ++first) {
+    known_in_both += std::accumulate(counts.at(first).begin(), counts.at(first).end() - 1, 0.0);
+  }
+  return end.step >= 0.1 || known_in_both == 0 ? -1 : std::abs(end.time * changes_per_event_);
+}
+
+Alignment Model::simulate_pair(size_t sites) const {
+  constexpr double kTime = 0.6;
+  constexpr int kTypicalPasses = 33;
+  const auto first_of = [](size_t pair) { return static_cast<BaseSet>(1U << pair / 4); };
+  const auto second_of = [](size_t pair) { return static_cast<BaseSet>(1U << pair % 4); };
+  std::array<double, 16> cumulative{};
+  for (size_t pair = 0; pair < cumulative.size(); ++pair) {
+    cumulative.at(pair) = likelihood(chances(first_of(pair), second_of(pair)), std::exp(-kTime),
+                                     std::exp(-general_share_ * kTime));
+  }
+  std::partial_sum(cumulative.begin(), cumulative.end(), cumulative.begin());
+
+  bench::SplitMix random(1);
+  Alignment alignment(2, Sequence(sites));
+  PairCounts counts{};
+  const auto draw = [&](size_t site) {
+    const double drawn = random.uniform();
+    const auto pair = static_cast<size_t>(std::count_if(
+        cumulative.begin(), cumulative.end() - 1, [&](double edge) { return edge <= drawn; }));
+    --counts.at(alignment[0][site]).at(alignment[1][site]);
+    alignment[0][site] = first_of(pair);
+    alignment[1][site] = second_of(pair);
+    ++counts.at(first_of(pair)).at(second_of(pair));
+  };
+  for (size_t site = 0; site < sites; ++site) draw(site);
+  // With the same number of passes at every size, times can be compared along the axis. A handful
+  // of sites cannot give that number, so the tries are bounded.
+  for (int tries = 0; tries < 1000 && search(counts, 0).passes != kTypicalPasses; ++tries) {
+    for (size_t redrawn = 0; redrawn <= sites / 1000; ++redrawn) draw(random.below(sites));
+  }
+  return alignment;
+}
+
+}  // namespace stratbench::f84

@@ -1,0 +1,55 @@
+// cub: `DeviceReduce` over the terms, with scratch allocated once and the sum written straight to
+// mapped memory.
+//
+// These are Thrust's kernels without Thrust's allocation and copy. A pass is one or two launches
+// and a wait.
+//
+// Pays when you want no kernel of your own and passes take 100 microseconds or more.
+#pragma once
+
+#include <stratbench/core/buffer.hpp>
+#include <stratbench/core/stream.hpp>
+#include <stratbench/reduce_loop/problem.cuh>
+
+#include <thrust/iterator/counting_iterator.h>
+#include <cub/device/device_reduce.cuh>
+#include <cuda/std/functional>
+
+namespace stratbench::reduce_loop {
+
+template <class Problem>
+class Cub {
+  using Sum = SumOf<Problem>;
+
+ public:
+  static constexpr Info info{"cub", "cub::DeviceReduce with scratch allocated once"};
+
+  explicit Cub(const Problem& problem) : problem_(problem) {
+    // Without scratch, CUB only reports how much it wants.
+    scratch_ = DeviceBuffer<char>(reduce(coefficients_of(problem, problem.start()), nullptr));
+  }
+
+  StateOf<Problem> run(cudaStream_t stream) {
+    return loop_on_host(problem_, [&](const auto& coefficients) {
+      reduce(coefficients, stream);
+      wait(stream);
+      return total_[0];
+    });
+  }
+
+ private:
+  size_t reduce(const CoefficientsOf<Problem>& coefficients, cudaStream_t stream) {
+    size_t bytes = scratch_.size();
+    STRATBENCH_CHECK(cub::DeviceReduce::TransformReduce(
+        scratch_.data(), bytes, thrust::counting_iterator<size_t>(0), total_.data(),
+        problem_.size(), cuda::std::plus<Sum>{}, TermAt<Problem>{problem_, coefficients}, Sum{},
+        stream));
+    return bytes;
+  }
+
+  Problem problem_;
+  PinnedBuffer<Sum> total_{1};
+  DeviceBuffer<char> scratch_;
+};
+
+}  // namespace stratbench::reduce_loop

@@ -1,0 +1,37 @@
+// graph_batch: a batch of device-side passes is captured once as a graph, and launched until the
+// state is done. Passes beyond the end return at once.
+//
+// The host pays one launch a batch, and the GPU starts a graph's nodes sooner than queued kernels.
+//
+// Pays when the loop is run often enough to repay building the graph.
+#pragma once
+
+#include <stratbench/core/graph.hpp>
+#include <stratbench/reduce_loop/device_passes.cuh>
+
+namespace stratbench::reduce_loop {
+
+template <class Problem>
+class GraphBatch {
+ public:
+  static constexpr Info info{"graph_batch", "A graph of several passes, launched between checks",
+                             needs::nothing, gives_up::nothing, kPassBatchKnob};
+
+  explicit GraphBatch(const Problem& problem, int batch = info.knob.preset)
+      : passes_(problem, block_knob().preset) {
+    const int count = info.knob.checked(batch);
+    graph_ = Graph::capture([&](cudaStream_t stream) {
+      for (int pass = 0; pass < count; ++pass) passes_.enqueue_pass(stream);
+    });
+  }
+
+  StateOf<Problem> run(cudaStream_t stream) {
+    return passes_.run(stream, [&] { graph_.launch(stream); });
+  }
+
+ private:
+  DevicePasses<Problem> passes_;
+  Graph graph_;
+};
+
+}  // namespace stratbench::reduce_loop

@@ -1,0 +1,50 @@
+// graph_while: the loop is a WHILE node of a graph. The pass kernel sets the condition.
+//
+// The host launches once and no pass is wasted, but each trip round the node costs several times
+// what a plain graph node does.
+//
+// Pays when the number of passes varies widely, or the host has other work meanwhile.
+#pragma once
+
+#include <stratbench/core/graph.hpp>
+#include <stratbench/reduce_loop/device_passes.cuh>
+
+namespace stratbench::reduce_loop {
+
+/// Leaves the graph when the loop is done, and now and then before, so that no launch is endless.
+struct SetLoopCondition {
+  static constexpr unsigned kPassesPerLaunch = 256;
+
+  cudaGraphConditionalHandle condition;
+  unsigned* passes;
+
+  __device__ void operator()(bool done) const {
+    const bool leave = done || *passes + 1 == kPassesPerLaunch;
+    *passes = leave ? 0 : *passes + 1;
+    if (leave) cudaGraphSetConditional(condition, 0);
+  }
+};
+
+template <class Problem>
+class GraphWhile : Requires<needs::conditional_graphs> {
+ public:
+  static constexpr Info info{"graph_while", "A graph whose WHILE node repeats the pass",
+                             needs::conditional_graphs, gives_up::nothing, block_knob()};
+
+  explicit GraphWhile(const Problem& problem, int block = info.knob.preset)
+      : passes_(problem, info.knob.checked(block)),
+        graph_(Graph::capture_loop([&](cudaStream_t stream, cudaGraphConditionalHandle condition) {
+          passes_.enqueue_pass(stream, {condition, passes_in_launch_.data()});
+        })) {}
+
+  StateOf<Problem> run(cudaStream_t stream) {
+    return passes_.run(stream, [&] { graph_.launch(stream); });
+  }
+
+ private:
+  DevicePasses<Problem, SetLoopCondition> passes_;
+  DeviceBuffer<unsigned> passes_in_launch_ = DeviceBuffer<unsigned>::zeroed(1);
+  Graph graph_;
+};
+
+}  // namespace stratbench::reduce_loop

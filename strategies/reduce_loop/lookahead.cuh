@@ -1,0 +1,160 @@
+// lookahead: several decisions for one barrier, with the same iterates as the plain loop.
+//
+// If a decision has two outcomes, the next `depth` passes can only start from 2^depth - 1 states.
+// They form a binary tree, numbered from 1 with node n's children at 2n and 2n + 1. A group of
+// blocks sums each node at the same time. Then every block reads all the sums and walks down the
+// path that the plain loop would have taken. The sums travel in tagged slots, so reading them is
+// the barrier.
+//
+// Pays when a pass is too small to fill the GPU. On large inputs the wasted nodes dominate.
+#pragma once
+
+#include <stratbench/core/buffer.hpp>
+#include <stratbench/core/launch.cuh>
+#include <stratbench/core/mailbox.cuh>
+#include <stratbench/core/sum.cuh>
+#include <stratbench/reduce_loop/resident.cuh>
+
+#include <cstdint>
+
+namespace stratbench::reduce_loop {
+
+template <class Problem>
+struct LookaheadTree {
+  static constexpr int kBlock = 256;
+
+  struct Progress {
+    StateOf<Problem> state;
+    uint32_t round;  ///< Counts on across launches, so a slot's old tag is never taken for new.
+  };
+  using Slot = TaggedSlot<SumOf<Problem>, cuda::thread_scope_device>;
+
+  int depth;
+  int blocks_per_node;  ///< A power of two, so that a node's slots are read within one warp.
+  int rounds_per_launch;
+  Slot* slots;  ///< Two sets of one for each block: a quick block may be a round ahead.
+};
+
+/// The state from which `node` sums, or the state that ended the loop on the way there.
+template <class Problem>
+__device__ StateOf<Problem> state_at_node(const Problem& problem, StateOf<Problem> state,
+                                          int node) {
+  for (int level = 30 - __clz(node); level >= 0 && !problem.done(state); --level) {
+    state = problem.advance(state, (node >> level & 1) != 0);
+  }
+  return state;
+}
+
+template <class Problem, int Slots>
+__global__ __launch_bounds__(LookaheadTree<Problem>::kBlock) void lookahead_loop(
+    Problem problem, size_t size, LookaheadTree<Problem> tree,
+    typename LookaheadTree<Problem>::Progress progress,
+    typename Mailbox<typename LookaheadTree<Problem>::Progress>::Reply reply) {
+  using Sum = SumOf<Problem>;
+  constexpr int kBlock = LookaheadTree<Problem>::kBlock;
+  __shared__ SharedArray<Sum, kBlock / kWarp> warp_sums;
+  __shared__ SharedArray<Sum, kBlock + 1> node_sums;
+
+  const int group = tree.blocks_per_node;
+  const int my_node = 1 + blockIdx.x / group;
+  const int node_to_read = 1 + threadIdx.x / group;
+  const bool first_reader = threadIdx.x % group == 0;
+  const ThreadTerms<Problem, Slots> terms(problem, blockIdx.x % group * kBlock + threadIdx.x,
+                                          group * kBlock, size);
+  StateOf<Problem>& state = progress.state;
+
+  for (int left = tree.rounds_per_launch; left > 0 && !problem.done(state); --left) {
+    const uint32_t round = ++progress.round;
+    auto* const slots = tree.slots + round % 2 * gridDim.x;
+
+    const StateOf<Problem> guess = state_at_node(problem, state, my_node);
+    const Sum mine = warp_sum(problem.done(guess) ? Sum{} : terms.sum(problem, guess));
+    if (lane_id() == 0) warp_sums[warp_id()] = mine;
+    __syncthreads();
+    if (threadIdx.x == kBlock - 1) {
+      Sum sum = warp_sums[0];
+#pragma unroll
+      for (int warp = 1; warp < kBlock / kWarp; ++warp) sum = sum + warp_sums[warp];
+      slots[blockIdx.x].post(sum, round);
+    }
+    __syncwarp();
+
+    Sum sum{};
+    if (threadIdx.x < gridDim.x) {
+      spin_or_abort([&] { return slots[threadIdx.x].try_read(sum, round); });
+    }
+    for (int mask = 1; mask < group; mask *= 2) sum = sum + shuffle_xor(sum, mask);
+    if (first_reader) node_sums[node_to_read] = sum;
+    __syncthreads();
+
+    for (int node = 1; node < 1 << tree.depth && !problem.done(state);) {
+      const bool outcome = problem.decide(state, node_sums[node]);
+      state = problem.advance(state, outcome);
+      node = 2 * node + outcome;
+    }
+  }
+  if (grid_thread() == 0) reply.send(progress);
+}
+
+template <class Problem>
+class Lookahead : Requires<needs::cooperative_launch> {
+  using Tree = LookaheadTree<Problem>;
+  using Progress = typename Tree::Progress;
+
+ public:
+  static constexpr Info info{"lookahead",
+                             "Sums every state that the next few decisions can reach, at once",
+                             needs::cooperative_launch,
+                             gives_up::idle_core,
+                             {"depth", 4, 1, 8}};
+
+  explicit Lookahead(const Problem& problem, int depth = info.knob.preset) : problem_(problem) {
+    if constexpr (kDecidesTwoWays<Problem>) {
+      plan(info.knob.checked(depth));
+    } else {
+      throw Unsupported("the problem has no two-way decision (decide and advance)");
+    }
+  }
+
+  StateOf<Problem> run(cudaStream_t stream) {
+    progress_.state = problem_.start();
+    while (!problem_.done(progress_.state)) {
+      launch(kernel_, shape_, stream, problem_, problem_.size(), tree_, progress_,
+             mailbox_.expect());
+      progress_ = mailbox_.receive(stream);
+    }
+    return progress_.state;
+  }
+
+ private:
+  void plan(int depth) {
+    const int nodes = (1 << depth) - 1;
+    // A block to a multiprocessor, and a thread to read each block's slot.
+    const int most_blocks = std::min(multiprocessors(), Tree::kBlock);
+    if (nodes > most_blocks) {
+      throw Unsupported("depth " + std::to_string(depth) + " needs " + std::to_string(nodes) +
+                        " multiprocessors");
+    }
+    const size_t wanted = ceil_div(problem_.size(), Tree::kBlock);
+    int group = 1;
+    while (group < kWarp && 2 * group * nodes <= most_blocks && size_t(group) < wanted) group *= 2;
+
+    const size_t terms_per_thread = ceil_div(wanted, group);
+    kernel_ = with_slots<Problem>(terms_per_thread, [](auto slots) {
+      return &lookahead_loop<Problem, decltype(slots)::value>;
+    });
+    shape_ = {nodes * group, Tree::kBlock, 0, LaunchKind::cooperative};
+    slots_ = DeviceBuffer<typename Tree::Slot>::zeroed(2 * shape_.grid);
+    tree_ = {depth, group, passes_per_launch(terms_per_thread), slots_.data()};
+  }
+
+  Problem problem_;
+  void (*kernel_)(Problem, size_t, Tree, Progress, typename Mailbox<Progress>::Reply) = nullptr;
+  Shape shape_;
+  DeviceBuffer<typename Tree::Slot> slots_;
+  Tree tree_{};
+  Progress progress_{};
+  Mailbox<Progress> mailbox_;
+};
+
+}  // namespace stratbench::reduce_loop

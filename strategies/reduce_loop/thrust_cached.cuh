@@ -1,0 +1,29 @@
+// thrust_cached: `transform_reduce` with an allocator that keeps its scratch memory.
+//
+// That removes the cudaMalloc and cudaFree from each call. The wait and the copy stay.
+//
+// Pays whenever Thrust is called in a loop: it is a one-line change.
+#pragma once
+
+#include <stratbench/core/caching_allocator.hpp>
+#include <stratbench/reduce_loop/thrust.cuh>
+
+namespace stratbench::reduce_loop {
+
+template <class Problem>
+class ThrustCached {
+ public:
+  static constexpr Info info{"thrust_cached", "thrust::transform_reduce with a caching allocator"};
+
+  explicit ThrustCached(const Problem& problem) : problem_(problem) {}
+
+  StateOf<Problem> run(cudaStream_t stream) {
+    return loop_with_thrust(problem_, thrust::cuda::par(allocator_).on(stream));
+  }
+
+ private:
+  Problem problem_;
+  CachingAllocator allocator_;
+};
+
+}  // namespace stratbench::reduce_loop
