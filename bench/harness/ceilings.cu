@@ -44,7 +44,7 @@ double Ceilings::floor_seconds(const Work& work) const {
                    work.float_flops / float_flops});
 }
 
-std::optional<Ceilings> probe_ceilings() {
+static std::optional<Ceilings> run_probes() {
   using namespace overheads;
   try {
     const Stream stream;
@@ -60,6 +60,11 @@ std::optional<Ceilings> probe_ceilings() {
     if (error.code() != cudaErrorMemoryAllocation) throw;
     return std::nullopt;
   }
+}
+
+std::optional<Ceilings> probe_ceilings() {
+  static const std::optional<Ceilings> ceilings = run_probes();
+  return ceilings;
 }
 
 double probe_clock_mhz() {

@@ -49,7 +49,7 @@ struct Ceilings {
   [[nodiscard]] double floor_seconds(const Work& work) const;
 };
 
-/// Also warms the GPU up. Empty if it has too little free memory.
+/// Probes once a process, which also warms the GPU up. Empty if it has too little free memory.
 std::optional<Ceilings> probe_ceilings();
 
 double probe_clock_mhz();

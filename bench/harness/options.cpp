@@ -16,6 +16,7 @@ const char* const kUsage = R"(Checks and times the strategies of one study.
   --strategy GLOB       only these strategies
   --input FILE          the study's input, in place of the generated one
   --quick, --full       a shorter or a longer sweep
+  --control             race each strategy against a copy of itself, named NAME_twin
   --device N            the GPU to use
   --deadline SECONDS    the longest that one run may take (30)
   --resume              keep the points that --benchmark_out already holds
@@ -70,6 +71,8 @@ bool apply_switch(const std::string& flag, Options& options) {
       throw BadInput("--quick and --full exclude each other");
     }
     options.effort = effort;
+  } else if (flag == "--control") {
+    options.control = true;
   } else if (flag == "--events") {
     options.events = true;
   } else if (flag == "--resume") {

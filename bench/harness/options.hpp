@@ -18,6 +18,7 @@ struct Options {
   std::vector<std::string> sets;
   std::vector<std::string> strategies;
   std::string input;
+  bool control = false;
   std::optional<int> device;
   double deadline_seconds = 30;
 

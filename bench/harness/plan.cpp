@@ -125,8 +125,9 @@ std::vector<Info> chosen_strategies(const Study& study, const std::vector<std::s
   return chosen;
 }
 
-void add_cases(const Study& study, const Info& strategy, const Grid& grid, Heat& heat) {
-  const std::string stem = text(study.name, "/", strategy.name);
+void add_cases(const Study& study, const Info& strategy, const char* suffix, const Grid& grid,
+               Heat& heat) {
+  const std::string stem = text(study.name, "/", strategy.name, suffix);
   const Knob& knob = strategy.knob;
   if (knob.name == nullptr) {
     heat.cases.push_back({stem + heat.point.label, strategy});
@@ -215,7 +216,10 @@ std::vector<Heat> plan_heats(const Study& study, const Options& options) {
       if (!planned.insert(point.label).second) continue;
       if (study.check_limits) study.check_limits(point);
       Heat& heat = heats.emplace_back(Heat{point, {}});
-      for (const Info& strategy : strategies) add_cases(study, strategy, grid, heat);
+      for (const Info& strategy : strategies) {
+        add_cases(study, strategy, "", grid, heat);
+        if (options.control) add_cases(study, strategy, "_twin", grid, heat);
+      }
     }
   }
   if (!options.filter.empty()) apply_filter(options.filter, heats);

@@ -2,20 +2,25 @@
 // standard library's distributions do not.
 #pragma once
 
+#include <cuda_runtime_api.h>
+
 #include <cstdint>
 
 namespace stratbench::bench {
 
 class SplitMix {
  public:
-  explicit SplitMix(uint64_t seed) : state_(seed) {}
+  __host__ __device__ explicit SplitMix(uint64_t seed) : state_(seed) {}
 
   /// An independent generator for one item, so that threads can make inputs in any order.
-  static SplitMix for_item(uint64_t seed, uint64_t item) {
-    return SplitMix(SplitMix(seed + item * kGolden).next());
+  static SplitMix for_item(uint64_t seed, uint64_t item) { return SplitMix(at(seed, item)); }
+
+  /// Output number `index` of the generator with this seed, without the ones before it.
+  __host__ __device__ static uint64_t at(uint64_t seed, uint64_t index) {
+    return SplitMix(seed + index * kGolden).next();
   }
 
-  uint64_t next() {
+  __host__ __device__ uint64_t next() {
     uint64_t mixed = state_ += kGolden;
     mixed = (mixed ^ mixed >> 30U) * 0xBF58476D1CE4E5B9;
     mixed = (mixed ^ mixed >> 27U) * 0x94D049BB133111EB;

@@ -2,31 +2,12 @@
 // log-likelihood. The search steps up while the slope is positive, and halves back when it is not.
 #pragma once
 
-#include <cuda_runtime.h>
+#include <stratbench/bench/harness/quotient.cuh>
 
 #include <cmath>
 #include <cstddef>
 
 namespace stratbench::f84 {
-
-/// IEEE division on the GPU hides a branch for rare operands, which keeps a thread's terms from
-/// overlapping. A likelihood is never such an operand. Every GPU strategy gets this.
-template <class Real>
-__host__ __device__ Real quotient(Real dividend, Real divisor) {
-#ifdef __CUDA_ARCH__
-  if constexpr (sizeof(Real) == sizeof(float)) {
-    return __fdividef(dividend, divisor);
-  } else {
-    double rough = 0;
-    asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(rough) : "d"(divisor));
-    const double error = fma(-divisor, rough, 1.0);
-    const double estimate = dividend * rough;
-    return fma(estimate, fma(error, error, error), estimate);
-  }
-#else
-  return dividend / divisor;
-#endif
-}
 
 template <class Real>
 struct Search {
@@ -82,7 +63,7 @@ struct Search {
                         at.no_general_fall * (site.general - site.within_class);
     const Real likelihood = site.no_event * at.no_event + site.within_class * at.within_class +
                             site.general * at.general;
-    return quotient(site.weight * change, likelihood);
+    return bench::quotient(site.weight * change, likelihood);
   }
 
   __host__ __device__ bool decide(const State&, Sum slope) const { return slope < 0; }

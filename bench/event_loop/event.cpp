@@ -1,0 +1,42 @@
+#include <stratbench/bench/event_loop/event.hpp>
+
+#include <cmath>
+
+namespace stratbench::gillespie {
+namespace {
+
+double propensity(const Reaction& reaction, const std::vector<double>& counts) {
+  double product = reaction.rate;
+  for (const auto& [species, molecules] : reaction.reactants) {
+    for (int taken = 0; taken < molecules; ++taken) {
+      product *= (counts[species] - taken) / (taken + 1);
+    }
+  }
+  return product;
+}
+
+}  // namespace
+
+uint64_t simulate(const Network& network, uint64_t most_events,
+                  const std::function<void(const Event&)>& emit) {
+  std::vector<double> counts = network.initial;
+  double time = 0;
+  for (uint64_t step = 0; step < most_events; ++step) {
+    Event first{INFINITY, -1};
+    for (size_t index = 0; index < network.reactions.size(); ++index) {
+      const double speed = propensity(network.reactions[index], counts);
+      if (speed <= 0) continue;
+      const double wait = -std::log(uniform_at(0, step, index)) / speed;
+      if (wait < first.wait) first = {wait, static_cast<int>(index)};
+    }
+    time += first.wait;
+    if (first.reaction < 0 || time > network.final_time) return step;
+    for (const auto& [species, change] : network.reactions[first.reaction].changes) {
+      counts[species] += change;
+    }
+    emit(first);
+  }
+  return most_events;
+}
+
+}  // namespace stratbench::gillespie

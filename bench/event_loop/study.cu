@@ -1,0 +1,59 @@
+// event_loop, on Gillespie's First Reaction Method.
+#include <stratbench/bench/event_loop/pattern.cuh>
+#include <stratbench/bench/event_loop/workload.cuh>
+
+using namespace stratbench;
+using namespace stratbench::bench;
+using namespace stratbench::gillespie;
+
+namespace {
+
+std::string axes_of_model(const Input& input) {
+  const std::vector<Reaction> reactions = parse_network(input).reactions;
+  const bool narrow = std::all_of(reactions.begin(), reactions.end(), Narrow::fits);
+  return text("reactions=", reactions.size(), narrow ? "" : " rows=wide");
+}
+
+void check_limits(const Point& point) {
+  if (!point.input && point.count("reactions") < 2) {
+    throw BadInput("--set reactions: the seeded network needs at least 2");
+  }
+  if (point.count("trajectories") != 0 && (!point.input || point.count("events") != 0)) {
+    throw BadInput("--set trajectories samples a model to its t_final: give --input, not events");
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  Study study = event_loop::pattern_study("event_loop");
+  study.axes = {
+      Axis::count("reactions", "Terms in each step", 32, 1, kMostReactions),
+      Axis::choice("sink", "Where the records go", {"memory", "csv"}),
+      Axis::choice("formatter", "For csv; usual is fprintf in the *_sync strategies only",
+                   {"usual", "fprintf", "to_chars"})
+          .optional(),
+      Axis::count("events", "The most in a run; 0 is 10000, or all of a model in solve", 0, 0, 1e9)
+          .optional(),
+      Axis::choice("rows", "Room in a table row: 2 molecules and 4 changes, or 6 and 12",
+                   {"narrow", "wide"})
+          .optional(),
+      Axis::count("trajectories", "Runs to sample; 0 prints one run's events", 0, 0, 1e7)
+          .solve_only(),
+      Axis::choice("print", "Of the trajectories", {"moments", "each"}).solve_only()};
+  study.standard = {"reactions=32", "reactions=2,256,4096 batch=1000", "sink=csv batch=1000",
+                    "sink=csv formatter=fprintf,to_chars batch=1000"};
+  study.full = {"reactions=32 batch=10,100,1000,10000", "reactions=2,8,128,256,1024,4096",
+                "reactions=2,32,256,4096 sink=csv"};
+  study.figures = {Figure::time_per_unit("reactions"),
+                   Figure::gain("formatter", "fprintf", "to_chars")};
+  study.read_input = axes_of_model;
+  study.check_limits = check_limits;
+  study.host_bytes = [](const Point& point) {
+    return point.is("sink", "memory") ? 3 * sizeof(gillespie::Event) * point.number("events") : 0;
+  };
+
+  race<Workload<Narrow>>(study, event_loop::Strategies<Narrow>{}, where("rows", "narrow"));
+  race<Workload<Wide>>(study, event_loop::Strategies<Wide>{}, where("rows", "wide"));
+  return run_study(study, argc, argv);
+}

@@ -1,0 +1,139 @@
+// Owns a reaction network and the two sinks, and knows the events that every strategy must give.
+#pragma once
+
+#include <stratbench/bench/event_loop/event_log.hpp>
+#include <stratbench/bench/event_loop/first_reaction.cuh>
+#include <stratbench/bench/event_loop/trajectories.cuh>
+#include <stratbench/bench/harness/mirrored.hpp>
+#include <stratbench/bench/harness/race.cuh>
+
+#include <optional>
+#include <string_view>
+
+namespace stratbench::gillespie {
+
+template <class Strategy>
+using KernelOf = typename Strategy::Kernel;
+
+template <class Problem>
+class Workload : public bench::WorkloadDefaults {
+ public:
+  explicit Workload(const bench::Point& point)
+      : point_(point),
+        network_(point.input ? parse_network(*point.input)
+                             : seeded_network(point.count("reactions"))),
+        rows_(Problem::tabulate(network_)),
+        initial_(network_.initial),
+        whole_run_(point.solving && point.input && point.count("events") == 0),
+        most_events_(point.count("events") != 0 ? point.count("events")
+                     : whole_run_               ? kMostEvents + 1
+                                                : 10'000) {
+    if (point.solving) return;
+    if (point.is("sink", "csv")) {
+      log_.emplace();
+      expected_log_.emplace();
+    }
+    expected_count_ = simulate(network_, most_events_, [&](const Event& event) {
+      if (log_) return write_events(expected_log_->file(), Formatter::fprintf, &event, 1);
+      expected_.push_back(event);
+    });
+    if (log_) expected_log_->flush();
+    found_.reserve(expected_.size());
+  }
+
+  event_loop::Job<Problem> job(const Info& strategy) {
+    const bench::Side side = bench::side_of(strategy);
+    const Problem problem{rows_.on(side), initial_.on(side), rows_.size(), initial_.size(),
+                          network_.final_time};
+    return {problem, most_events_, sink_for(strategy)};
+  }
+
+  bench::Work least_work() const { return {static_cast<double>(expected_count_)}; }
+  bool checks_every_run() const { return true; }
+
+  template <class Strategy>
+  void poison(Strategy&) {
+    found_.clear();
+    if (log_) log_->clear();
+    found_count_ = UINT64_MAX;
+  }
+
+  template <class Strategy>
+  void run(Strategy& strategy, cudaStream_t stream) {
+    found_count_ = strategy.run(stream).events;
+    if (log_) log_->flush();
+  }
+
+  template <class Strategy>
+  void check(Strategy&) {
+    bench::expect_equal(found_count_, expected_count_, "the number of events");
+    if (log_ && !log_->same_bytes_as(*expected_log_)) {
+      throw bench::WrongAnswer("the file differs from the reference's");
+    }
+    bench::expect_equal(found_.size(), expected_.size(), "the number of records");
+    for (size_t i = 0; i < found_.size(); ++i) {
+      bench::expect_equal(found_[i].reaction, expected_[i].reaction, "the reaction of event ", i);
+      // The host's logarithm and the device's may differ in the last bit.
+      bench::expect_near(found_[i].wait, expected_[i].wait, 1e-12 * expected_[i].wait,
+                         "the wait of event ", i);
+    }
+  }
+
+  template <class Strategy>
+  void solve(Strategy& strategy, cudaStream_t stream) {
+    const uint64_t trajectories = point_.count("trajectories");
+    if (trajectories == 0) return run_within_limit(strategy, stream, 0);
+    Samples samples(network_, point_.is("print", "each"));
+    if constexpr (kCompiles<KernelOf, Strategy>) {
+      sample_side_by_side<KernelOf<Strategy>>(job(Strategy::info), network_, point_.input->path,
+                                              trajectories, samples, stream);
+    } else {
+      for (uint64_t trajectory = 0; trajectory < trajectories; ++trajectory) {
+        replay_.emplace(network_, trajectory, samples);
+        run_within_limit(strategy, stream, trajectory);
+        replay_->sample_before(INFINITY);
+      }
+    }
+    samples.finish();
+  }
+
+ private:
+  template <class Strategy>
+  void run_within_limit(Strategy& strategy, cudaStream_t stream, uint64_t number) {
+    const uint64_t events = strategy.run(stream, number).events;
+    if (whole_run_) refuse_if_exploding(point_.input->path, events);
+  }
+
+  std::function<void(const Event*, size_t)> sink_for(const Info& strategy) {
+    if (point_.count("trajectories") != 0) {
+      return [this](const Event* events, size_t count) { replay_->follow(events, count); };
+    }
+    if (!log_ && !point_.solving) {
+      return [this](const Event* events, size_t count) {
+        found_.insert(found_.end(), events, events + count);
+      };
+    }
+    // A program that waits for every event prints it with fprintf.
+    const bool waits = std::string_view(strategy.name).find("_sync") != std::string_view::npos;
+    const bool slow = point_.is("formatter", "usual") ? waits : point_.is("formatter", "fprintf");
+    return [file = log_ ? log_->file() : stdout, slow](const Event* events, size_t count) {
+      write_events(file, slow ? Formatter::fprintf : Formatter::to_chars, events, count);
+    };
+  }
+
+  bench::Point point_;
+  Network network_;
+  bench::Mirrored<typename Problem::Row> rows_;
+  bench::Mirrored<double> initial_;
+  bool whole_run_;
+  uint64_t most_events_;
+  uint64_t expected_count_ = 0;
+  uint64_t found_count_ = 0;
+  std::vector<Event> expected_;
+  std::vector<Event> found_;
+  std::optional<ScratchLog> expected_log_;
+  std::optional<ScratchLog> log_;
+  std::optional<Replay> replay_;
+};
+
+}  // namespace stratbench::gillespie

@@ -1,0 +1,100 @@
+// drawn_ahead: other warps draw the random variates before they are needed.
+//
+// A step is a chain of dependent instructions, and hashing and a logarithm are most of it. They do
+// not depend on the state, so the rest of the block fills one half of a shared buffer with them
+// while the stepping warps use the other half. Those keep their table rows in registers. What is
+// left of a step is: read the cells, multiply, find the highest, write the cells.
+// Batches reach the host as in double_buffered.
+//
+// Pays while a step has up to a few hundred terms. Past that the drawing itself is the limit.
+#pragma once
+
+#include <stratbench/event_loop/double_buffered.cuh>
+
+namespace stratbench::event_loop {
+
+template <class Problem, bool OneWarp, bool OneEach>
+__global__ __launch_bounds__(OneWarp ? 512 : 1024, 1) void draw_and_step(Runs<Problem> runs,
+                                                                         int steps,
+                                                                         BatchView<Problem> batch,
+                                                                         int steppers, int chunk) {
+  const Problem& problem = runs.problem;
+  const int size = runs.size;
+  Progress<Problem> progress = runs.progress[blockIdx.x];
+  SharedPieces shared;
+  CellOf<Problem>* const cells = shared.take<CellOf<Problem>>(cell_count(problem));
+  DrawOf<Problem>* const draws = shared.take<DrawOf<Problem>>(2 * chunk * size);
+  runs.copy_cells(cells, runs.my_cells());
+
+  // Warps 0, 4, 8, ... share a scheduler. A lone stepping warp gets it to itself.
+  const int rank = static_cast<int>(threadIdx.x);
+  const bool draws_ahead = OneWarp ? warp_id() % 4 != 0 : rank >= steppers;
+  const int drawer = OneWarp ? rank - (warp_id() / 4 + 1) * kWarp : rank - steppers;
+  const int drawers = OneWarp ? blockDim.x / 4 * 3 : blockDim.x - steppers;
+
+  const ItemOf<Problem> mine = item_of(problem, min(rank, size - 1));
+  const uint64_t first_event = progress.events;
+  const auto log = batch.next(progress);
+  steps = runs.steps_left(progress, steps);
+
+  // In each turn, the steps from `begin` are taken and those a chunk later are drawn.
+  for (int begin = -chunk, half = 0; begin < steps; begin += chunk, half ^= 1) {
+    if (draws_ahead) {
+      DrawOf<Problem>* const next = draws + (half ^ 1) * chunk * size;
+      const int count = min(chunk, steps - begin - chunk) * size;
+      for (int k = drawer; k < count; k += drawers) {
+        next[k] = draw_of(problem, progress.run, first_event + begin + chunk + k / size, k % size);
+      }
+    } else if (rank < steppers && begin >= 0) {
+      const DrawOf<Problem>* const drawn = draws + half * chunk * size;
+      take_steps<OneEach>(
+          problem, size, Crew<OneWarp>{steppers}, min(chunk, steps - begin), progress, cells,
+          log.from(begin), [&](int i) { return OneEach ? mine : item_of(problem, i); },
+          [&](int step, int i) { return drawn[step * size + i]; });
+    }
+    if (__syncthreads_or(progress.over)) break;
+  }
+  runs.copy_cells(runs.my_cells(), cells);
+  runs.save(progress, batch.progress);
+}
+
+template <class Problem>
+class DrawingKernel {
+ public:
+  explicit DrawingKernel(const Problem& problem) : steppers_(crew_size(problem.size(), 512)) {
+    if (!kHasDraws<Problem>) throw Unsupported("the problem has nothing to draw ahead (draw)");
+    if (problem.size() == 0) throw Unsupported("the problem has no terms");
+    kernel_ = with_crew(problem.size(), steppers_, [](auto one_warp, auto one_each) {
+      return &draw_and_step<Problem, decltype(one_warp)::value, decltype(one_each)::value>;
+    });
+    constexpr size_t kHalfBytes = 24 << 10U;
+    chunk_ = static_cast<int>(
+        std::clamp<size_t>(kHalfBytes / (problem.size() * sizeof(DrawOf<Problem>)), 1, 48));
+    shared_bytes_ = SharedPieces::bytes<CellOf<Problem>>(cell_count(problem)) +
+                    SharedPieces::bytes<DrawOf<Problem>>(2 * chunk_ * problem.size());
+    reserve_shared_memory(kernel_, shared_bytes_);
+  }
+
+  void enqueue(const RunStorage<Problem>& runs, int steps, const BatchView<Problem>& batch,
+               cudaStream_t stream) const {
+    const Shape shape{static_cast<int>(runs.progress.size()), steppers_ == kWarp ? 512 : 1024,
+                      shared_bytes_};
+    launch(kernel_, shape, stream, runs.view(), steps, batch, steppers_, chunk_);
+  }
+
+ private:
+  int steppers_;
+  int chunk_;
+  size_t shared_bytes_;
+  void (*kernel_)(Runs<Problem>, int, BatchView<Problem>, int, int);
+};
+
+template <class Problem>
+struct DrawnAhead : DoubleBuffered<Problem, DrawingKernel<Problem>> {
+  static constexpr Info info{"drawn_ahead",
+                             "Other warps draw the random variates ahead of the step",
+                             needs::nothing, gives_up::nothing, kBatchKnob};
+  using DoubleBuffered<Problem, DrawingKernel<Problem>>::DoubleBuffered;
+};
+
+}  // namespace stratbench::event_loop

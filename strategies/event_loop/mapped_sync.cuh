@@ -1,0 +1,30 @@
+// mapped_sync, the baseline: a launch and a wait for each event. The kernel writes its record to
+// mapped memory, so nothing is copied.
+//
+// Pays only when the host must act on each event before the next can start.
+#pragma once
+
+#include <stratbench/event_loop/step_kernel.cuh>
+
+namespace stratbench::event_loop {
+
+template <class Problem, Stage What = Stage::nothing>
+class MappedSync {
+ public:
+  static constexpr Info info{"mapped_sync",
+                             "A launch and a wait an event; record in mapped memory"};
+
+  explicit MappedSync(const Job<Problem>& job) : kernel_(job.problem), runs_(job) {}
+
+  Progress<Problem> run(cudaStream_t stream, uint64_t number = 0) {
+    return runs_.run_in_batches(number, mapped_, stream,
+                                [&] { kernel_.enqueue(runs_, 1, mapped_.view(), stream); });
+  }
+
+ private:
+  StepKernel<Problem, What> kernel_;
+  RunStorage<Problem> runs_;
+  Batch<Problem, Memory::pinned> mapped_{1};
+};
+
+}  // namespace stratbench::event_loop

@@ -1,0 +1,18 @@
+// mapped_sync_shared: mapped_sync, with the table copied to shared memory at each launch.
+//
+// Shared memory does not outlive a launch, and one step reads each row once. So this cannot pay:
+// it is here because it is often advised.
+#pragma once
+
+#include <stratbench/event_loop/mapped_sync.cuh>
+
+namespace stratbench::event_loop {
+
+template <class Problem>
+struct MappedSyncShared : MappedSync<Problem, Stage::table> {
+  static constexpr Info info{"mapped_sync_shared",
+                             "mapped_sync, with the table staged in shared memory at each launch"};
+  using MappedSync<Problem, Stage::table>::MappedSync;
+};
+
+}  // namespace stratbench::event_loop

@@ -1,0 +1,29 @@
+// global, the baseline: the table is read where it lies, through a plain pointer.
+//
+// L1 keeps what is read again within a launch, and L2 keeps it between launches.
+//
+// Pays when entries are read few times, or in order, or the table fits nowhere else.
+#pragma once
+
+#include <stratbench/staging/job.cuh>
+
+namespace stratbench::staging {
+
+template <int = 0>
+__global__ void read_global(Job job, int launch) {
+  add_lookups(job, launch, [&](uint32_t index) { return job.table[index]; });
+}
+
+class Global {
+ public:
+  static constexpr Info info{"global", "Read in place, through a plain pointer"};
+
+  explicit Global(const Job& job) : job_(job) {}
+
+  void run(cudaStream_t stream) { launch_all(read_global<>, job_, 0, stream); }
+
+ private:
+  Job job_;
+};
+
+}  // namespace stratbench::staging

@@ -1,0 +1,46 @@
+// shared_resident: one persistent kernel loads the table once, and a grid barrier stands where each
+// launch ended.
+//
+// It saves the copies, and the launches too. With a small table, the launches are most of the gain.
+//
+// Pays whenever the loop over launches can move into the kernel.
+#pragma once
+
+#include <stratbench/staging/shared_per_launch.cuh>
+
+#include <cooperative_groups.h>
+
+namespace stratbench::staging {
+
+template <int = 0>
+__global__ void stage_once_and_loop(Job job) {
+  const uint32_t* const table = stage_table(job);
+  for (int launch = 0; launch < job.launches; ++launch) {
+    if (launch > 0) cooperative_groups::this_grid().sync();
+    add_lookups(job, launch, [=](uint32_t index) { return table[index]; });
+  }
+}
+
+class SharedResident : Requires<needs::cooperative_launch> {
+ public:
+  static constexpr Info info{"shared_resident", "A persistent kernel loads it once",
+                             needs::cooperative_launch};
+
+  explicit SharedResident(const Job& job) : job_(job) {
+    reserve_shared_memory(stage_once_and_loop<>, job.padded_bytes());
+    if (job.blocks > resident_blocks(stage_once_and_loop<>, kBlock, job.padded_bytes())) {
+      throw Unsupported("the blocks do not all fit the GPU at once");
+    }
+  }
+
+  void run(cudaStream_t stream) {
+    launch(stage_once_and_loop<>,
+           {job_.blocks, kBlock, job_.padded_bytes(), LaunchKind::cooperative}, stream, job_);
+    wait(stream);
+  }
+
+ private:
+  Job job_;
+};
+
+}  // namespace stratbench::staging
