@@ -1,0 +1,93 @@
+// batching, on noise that is cut into pieces and scattered with gaps, in shuffled order.
+#include <stratbench/batching/batch_async.cuh>
+#include <stratbench/batching/blocking_copies.cuh>
+#include <stratbench/batching/gather_kernel.cuh>
+#include <stratbench/batching/graph.cuh>
+#include <stratbench/batching/packed.cuh>
+#include <stratbench/batching/queued_copies.cuh>
+#include <stratbench/bench/harness/noise.hpp>
+#include <stratbench/bench/harness/race.cuh>
+
+using namespace stratbench;
+using namespace stratbench::bench;
+using namespace stratbench::batching;
+
+namespace {
+
+class ManyPieces : public WorkloadDefaults {
+ public:
+  explicit ManyPieces(const Point& point) : host_(point.count("piece") * point.count("pieces")) {
+    const size_t piece = point.count("piece");
+    const size_t stride = ceil_div(piece + 1, 256) * 256;
+    std::vector<size_t> places(point.count("pieces"));
+    SplitMix random(1);
+    for (size_t i = 0; i < places.size(); ++i) {
+      places[i] = i * stride;
+      std::swap(places[i], places[random.below(i + 1)]);
+    }
+
+    fill_with_noise(host_.data(), host_.size());
+    std::vector<char> scattered(places.size() * stride);
+    for (size_t i = 0; i < places.size(); ++i) {
+      std::memcpy(&scattered[places[i]], &host_[i * piece], piece);
+    }
+    device_ = DeviceBuffer<char>::copy_of(scattered);
+    job_ = {{}, piece, host_.data()};
+    for (const size_t place : places) job_.pieces.push_back(device_.data() + place);
+  }
+
+  Job job(const Info&) { return job_; }
+
+  Work least_work() const {
+    const auto bytes = static_cast<double>(host_.size());
+    return {bytes, bytes, bytes, bytes};
+  }
+
+  template <class Strategy>
+  void poison(Strategy&) {
+    poison_host(host_.data(), host_.size());
+  }
+
+  template <class Strategy>
+  void run(Strategy& strategy, cudaStream_t stream) {
+    strategy.run(stream);
+  }
+
+  template <class Strategy>
+  void check(Strategy&) {
+    expect_noise(host_.data(), host_.size());
+  }
+
+ private:
+  PinnedBuffer<char> host_;
+  DeviceBuffer<char> device_;
+  Job job_{};
+};
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  Study study;
+  study.name = "batching";
+  study.question = "The bytes lie in many pieces. How should they reach the host?";
+  study.baseline = "blocking_copies";
+  study.unit = "byte";
+  study.axes = {Axis::count("piece", "Size of each piece", 4096, 1, 0x1p30).in("bytes"),
+                Axis::count("pieces", "Number of pieces", 256, 1, 65536)};
+  study.quick = {"pieces=2,256"};
+  study.standard = {"piece=64,4KiB,256KiB pieces=1,2,16,256", "piece=64,4KiB pieces=2048",
+                    "piece=8KiB,1MiB pieces=1"};
+  study.full = {"piece=4,64,1001,4KiB,8KiB,64KiB,256KiB pieces=1,2,4,16,64,256,2048"};
+  study.figures = {Figure::time("pieces"), Figure::winners("pieces", "piece")};
+  study.check_limits = [](const Point& point) {
+    if (point.number("piece") * point.number("pieces") <= 0x1p32) return;
+    throw BadInput("piece times pieces is over the limit of 4 GiB");
+  };
+  study.host_bytes = [](const Point& point) {
+    return 2 * (point.number("piece") + 256) * point.number("pieces");
+  };
+  race<ManyPieces>(
+      study,
+      StrategyList<BlockingCopies, QueuedCopies, BatchAsync, CopyGraph, Packed, GatherKernel>{});
+  return run_study(study, argc, argv);
+}

@@ -1,0 +1,33 @@
+// packed: a kernel packs the pieces into one device buffer, and one copy takes that to the host.
+//
+// Packing runs at the device's bandwidth, so it adds a launch and a few percent to the copy.
+//
+// Pays for many pieces and many MiB, where the copy engine is a little quicker than mapped stores.
+#pragma once
+
+#include <stratbench/batching/gather_kernel.cuh>
+
+namespace stratbench::batching {
+
+class Packed {
+ public:
+  static constexpr Info info{"packed", "A kernel packs the pieces, then one copy"};
+
+  explicit Packed(const Job& job)
+      : host_(job.host),
+        packed_(job.pieces.size() * job.piece_bytes),
+        gather_(job, packed_.data()) {}
+
+  void run(cudaStream_t stream) {
+    gather_.enqueue(stream);
+    copy_async(host_, packed_.data(), packed_.size(), stream);
+    wait(stream);
+  }
+
+ private:
+  char* host_;
+  DeviceBuffer<char> packed_;
+  Gather gather_;
+};
+
+}  // namespace stratbench::batching

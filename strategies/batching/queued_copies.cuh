@@ -1,0 +1,27 @@
+// queued_copies: a cudaMemcpyAsync for each piece, and one wait.
+//
+// The waits are gone, but each piece is still a call into the driver and a command to the engine.
+//
+// Pays when pieces are hundreds of KiB, or few.
+#pragma once
+
+#include <stratbench/batching/job.hpp>
+
+namespace stratbench::batching {
+
+class QueuedCopies {
+ public:
+  static constexpr Info info{"queued_copies", "A queued copy for each piece, and one wait"};
+
+  explicit QueuedCopies(const Job& job) : job_(job) {}
+
+  void run(cudaStream_t stream) {
+    for (size_t piece = 0; piece < job_.pieces.size(); ++piece) job_.enqueue_copy(piece, stream);
+    wait(stream);
+  }
+
+ private:
+  Job job_;
+};
+
+}  // namespace stratbench::batching

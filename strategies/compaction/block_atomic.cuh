@@ -1,0 +1,35 @@
+// block_atomic: a block solves a tile of items, and takes their places with one atomicAdd.
+//
+// Records leave through shared memory as whole cache lines. They keep their order within a tile,
+// but tiles land in the order in which they finish.
+//
+// Pays at nearly every density, if order does not matter.
+#pragma once
+
+#include <stratbench/compaction/delivery.cuh>
+#include <stratbench/compaction/tile.cuh>
+
+namespace stratbench::compaction {
+
+template <class Problem>
+__global__ __launch_bounds__(kMostTileThreads,
+                             2) void reserve_by_block(Problem problem, size_t first, size_t end,
+                                                      OutputOf<Problem> output, Count* count) {
+  const Tile<Problem> tile(problem, first, end, blockIdx.x);
+  if (tile.total() == 0) return;
+  // Asked for before the records are staged, so that the answer travels meanwhile.
+  const Count start = threadIdx.x == 0 ? atomicAdd(count, tile.total()) : 0;
+  tile.write(output, [=] { return start; });
+}
+
+template <class Problem>
+struct BlockAtomic : Reserving<Problem> {
+  static constexpr Info info{"block_atomic", "One atomicAdd a block; writes through shared memory",
+                             needs::nothing, gives_up::order, kTileKnob};
+
+  explicit BlockAtomic(const Job<Problem>& job, int block = info.knob.preset)
+      : Reserving<Problem>(job, reserve_by_block<Problem>, info.knob.checked(block),
+                           Tile<Problem>::kItemsPerThread) {}
+};
+
+}  // namespace stratbench::compaction

@@ -1,0 +1,74 @@
+// count_scan_write: one kernel counts each tile's records, a scan turns the counts into places, and
+// a second kernel solves again and writes.
+//
+// It keeps order, stores no padding, and no block waits for another. The price is solving twice.
+//
+// Pays when the solver is cheap and order matters.
+#pragma once
+
+#include <stratbench/compaction/delivery.cuh>
+#include <stratbench/compaction/tile.cuh>
+
+#include <cub/device/device_scan.cuh>
+
+namespace stratbench::compaction {
+
+template <class Problem>
+__global__ __launch_bounds__(kMostTileThreads) void count_tiles(Problem problem, size_t size,
+                                                                Count* totals) {
+  const Tile<Problem> tile(problem, 0, size, blockIdx.x);
+  if (threadIdx.x == 0) totals[blockIdx.x] = tile.total();
+}
+
+template <class Problem>
+__global__ __launch_bounds__(kMostTileThreads,
+                             2) void write_tiles(Problem problem, size_t size, const Count* ends,
+                                                 OutputOf<Problem> output, Count* count) {
+  const Count start = blockIdx.x == 0 ? 0 : ends[blockIdx.x - 1];
+  const Count end = ends[blockIdx.x];
+  if (blockIdx.x == gridDim.x - 1 && threadIdx.x == 0) *count = end;
+  if (start == end) return;
+  Tile<Problem>(problem, 0, size, blockIdx.x).write(output, [=] { return start; });
+}
+
+template <class Problem>
+class CountScanWrite {
+ public:
+  static constexpr Info info{"count_scan_write", "Count, scan, then solve again and write",
+                             needs::nothing, gives_up::nothing, kTileKnob};
+
+  explicit CountScanWrite(const Job<Problem>& job, int block = info.knob.preset)
+      : delivery_(job),
+        shape_{blocks_for(job.problem.size(),
+                          info.knob.checked(block) * Tile<Problem>::kItemsPerThread),
+               block},
+        ends_(shape_.grid) {
+    scratch_ = DeviceBuffer<char>(scan(nullptr));
+  }
+
+  uint64_t run(cudaStream_t stream) {
+    const Problem& problem = delivery_.job.problem;
+    launch(count_tiles<Problem>, shape_, stream, problem, problem.size(), ends_.data());
+    scan(stream);
+    launch(write_tiles<Problem>, shape_, stream, problem, problem.size(), ends_.data(),
+           delivery_.on_device(), count_.data());
+    wait(stream);
+    return delivery_.finish(count_[0], stream);
+  }
+
+ private:
+  size_t scan(cudaStream_t stream) {
+    size_t bytes = scratch_.size();
+    STRATBENCH_CHECK(cub::DeviceScan::InclusiveSum(scratch_.data(), bytes, ends_.data(),
+                                                   ends_.data(), shape_.grid, stream));
+    return bytes;
+  }
+
+  Delivery<Problem> delivery_;
+  Shape shape_;
+  DeviceBuffer<Count> ends_;
+  PinnedBuffer<Count> count_{1};
+  DeviceBuffer<char> scratch_;
+};
+
+}  // namespace stratbench::compaction

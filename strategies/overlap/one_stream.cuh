@@ -1,0 +1,27 @@
+// one_stream: an upload, a launch and a download for each chunk, all in one stream.
+//
+// A stream runs its work in order, so nothing overlaps, and each chunk adds three operations.
+//
+// Pays never in time. It shows what chunking costs before streams win it back.
+#pragma once
+
+#include <stratbench/overlap/job.cuh>
+
+namespace stratbench::overlap {
+
+class OneStream {
+ public:
+  static constexpr Info info{"one_stream", "Copies and a launch for each chunk, in one stream"};
+
+  explicit OneStream(const Job& job) : chunks_(job, job.chunks) {}
+
+  void run(cudaStream_t stream) {
+    for (int chunk = 0; chunk < chunks_.count(); ++chunk) chunks_.enqueue(chunk, stream);
+    wait(stream);
+  }
+
+ private:
+  Chunks chunks_;
+};
+
+}  // namespace stratbench::overlap

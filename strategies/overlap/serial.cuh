@@ -1,0 +1,27 @@
+// serial, the baseline: one upload, one kernel, one download. It ignores the number of chunks.
+//
+// The two directions of the link and the multiprocessors take turns, so the times add up.
+//
+// Pays when one of the three takes nearly all the time, or the array is small.
+#pragma once
+
+#include <stratbench/overlap/job.cuh>
+
+namespace stratbench::overlap {
+
+class Serial {
+ public:
+  static constexpr Info info{"serial", "Upload all, compute all, download all"};
+
+  explicit Serial(const Job& job) : whole_(job, 1) {}
+
+  void run(cudaStream_t stream) {
+    whole_.enqueue(0, stream);
+    wait(stream);
+  }
+
+ private:
+  Chunks whole_;
+};
+
+}  // namespace stratbench::overlap

@@ -1,0 +1,23 @@
+// managed_prefetch: managed memory, moved in bulk by cudaMemPrefetchAsync before it is touched.
+//
+// The faults are gone, but the driver still has to unmap and map every page.
+//
+// Pays over `managed` for all but the smallest sizes.
+#pragma once
+
+#include <stratbench/transfer/managed.cuh>
+
+namespace stratbench::transfer {
+
+struct ManagedPrefetch : Managed {
+  static constexpr Info info{"managed_prefetch", "Managed memory, prefetched",
+                             needs::managed_memory, gives_up::own_buffer};
+  using Managed::Managed;
+
+  void run(cudaStream_t stream) {
+    enqueue_move(direction_, stream);
+    Managed::run(stream);
+  }
+};
+
+}  // namespace stratbench::transfer
