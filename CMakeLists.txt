@@ -2,7 +2,8 @@ cmake_minimum_required(VERSION 3.25)
 include(cmake/architectures.cmake)
 project(stratbench VERSION 0.1.0 LANGUAGES CXX CUDA)
 
-set(all_studies overheads reduce_loop)
+set(all_studies overheads reduce_loop event_loop staging compaction transfer batching overlap
+  fusion nested_loop)
 set(STRATBENCH_STUDIES "all" CACHE STRING "Studies to build: all, or a list of ${all_studies}")
 option(STRATBENCH_BENCH "Build the harness; without it only the strategies are offered" ON)
 option(STRATBENCH_TESTS "Build the tests and the examples" OFF)
