@@ -4,8 +4,9 @@
 # those strategies and of SOURCES goes into the binary, and from there into its results.
 function(stratbench_add_study name)
   cmake_parse_arguments(PARSE_ARGV 1 study "" "PATTERN" "SOURCES")
-  get_property(strategies GLOBAL PROPERTY STRATBENCH_STRATEGIES_DIR)
-  get_property(bench GLOBAL PROPERTY STRATBENCH_BENCH_DIR)
+  cmake_path(GET CMAKE_CURRENT_FUNCTION_LIST_DIR PARENT_PATH home)
+  set(strategies "${home}/strategies")
+  set(bench "${home}/bench")
 
   file(GLOB hashed CONFIGURE_DEPENDS "${strategies}/core/*" "${bench}/harness/*")
   set(shown "")

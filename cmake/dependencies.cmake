@@ -7,6 +7,7 @@ find_package(Threads REQUIRED GLOBAL)
 if(STRATBENCH_BENCH)
   set(BENCHMARK_ENABLE_TESTING OFF)
   set(BENCHMARK_ENABLE_WERROR OFF)
+  set(BENCHMARK_INSTALL_DOCS OFF)
   FetchContent_Declare(benchmark SYSTEM
     GIT_REPOSITORY https://github.com/google/benchmark.git GIT_TAG v1.9.1 GIT_SHALLOW ON
     FIND_PACKAGE_ARGS 1.7 GLOBAL)

@@ -35,7 +35,8 @@ if(STRATBENCH_BENCH)
   target_include_directories(stratbench_bench SYSTEM PRIVATE
     "$<TARGET_PROPERTY:nlohmann_json::nlohmann_json,INTERFACE_INCLUDE_DIRECTORIES>")
   stratbench_warn(stratbench_bench)
+  if(NOT PROJECT_IS_TOP_LEVEL)
+    set_target_properties(stratbench_bench PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
 endif()
 
-set_property(GLOBAL PROPERTY STRATBENCH_STRATEGIES_DIR "${PROJECT_SOURCE_DIR}/strategies")
-set_property(GLOBAL PROPERTY STRATBENCH_BENCH_DIR "${PROJECT_SOURCE_DIR}/bench")

@@ -1,9 +1,18 @@
 # The built-in studies. A study is the folder bench/NAME and the folder strategies/NAME.
+file(GLOB all_studies RELATIVE "${PROJECT_SOURCE_DIR}/bench" CONFIGURE_DEPENDS bench/*/study.cu)
+list(TRANSFORM all_studies REPLACE "/study.cu" "")
 if(STRATBENCH_STUDIES STREQUAL "all")
   set(studies ${all_studies})
 else()
   string(REPLACE "," ";" studies "${STRATBENCH_STUDIES}")
 endif()
+
+# A binary left from an earlier choice of studies would go stale, and `run` would still measure it.
+foreach(study IN LISTS all_studies)
+  if(PROJECT_IS_TOP_LEVEL AND NOT study IN_LIST studies)
+    file(REMOVE "${CMAKE_BINARY_DIR}/bin/stratbench-${study}")
+  endif()
+endforeach()
 
 set(study_targets "")
 foreach(study IN LISTS studies)

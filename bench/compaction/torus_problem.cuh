@@ -51,8 +51,8 @@ struct Quartic {
     const bool rises = at<Derivative>(low) < 0;
     Real half = (high - low) / 2;
     for (int halving = 0; halving < 12; ++halving) {
-      const Real middle = low + half;
-      if ((at<Derivative>(middle) < 0) == rises) low = middle;
+      // A select, not a branch: a CPU would mispredict every other halving.
+      low += (at<Derivative>(low + half) < 0) == rises ? half : Real{0};
       if (halving < 11) half /= 2;
     }
     high = low + half;

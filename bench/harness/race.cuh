@@ -128,10 +128,4 @@ void race(Study& study, StrategyList<Strategies...> /*strategies*/,
                              }});
 }
 
-template <class... First, class... Second>
-constexpr StrategyList<First..., Second...> operator+(StrategyList<First...> /*first*/,
-                                                      StrategyList<Second...> /*second*/) {
-  return {};
-}
-
 }  // namespace stratbench::bench

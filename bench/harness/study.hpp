@@ -7,6 +7,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include <algorithm>
 #include <functional>
 #include <map>
 #include <memory>
@@ -112,6 +113,11 @@ struct Study {
   };
   std::vector<Workload> workloads;
   std::vector<Info> strategies;
+
+  void add_missing(const Axis& wanted) {
+    const auto same = [&](const Axis& axis) { return axis.name == wanted.name; };
+    if (std::none_of(axes.begin(), axes.end(), same)) axes.push_back(wanted);
+  }
 
   [[nodiscard]] std::unique_ptr<Arena> arena_at(const Point& point) const {
     for (const Workload& workload : workloads) {

@@ -99,9 +99,9 @@ int main(int argc, char** argv) {
   study.baseline = "single_thread";
   study.unit = "iteration";
   study.axes = {Axis::count("iterations", "Length of the loop", 640, 1, 8192)};
-  study.tuning = "block=32,64,128,256,512,1024";
-  study.standard = {"iterations=640", "iterations=64,1600,4096 block=32,128,1024"};
-  study.full = {"iterations=16,64,160,320,1600,4096,8192"};
+  study.tuning = "block=32,64,128,256,512,768,1024";
+  study.standard = {"iterations=64,640,4096"};
+  study.full = {"iterations=16,160,320,1600,8192"};
   study.figures = {Figure::time("iterations"), Figure::knob_map("iterations", "host_prologue",
                                                                 {"advised_block=<<<20,32>>>",
                                                                  "occupancy_block=occupancy API"})};

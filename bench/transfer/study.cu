@@ -90,8 +90,8 @@ int main(int argc, char** argv) {
                 Axis::choice("direction", "Where the bytes go", {"to_host", "to_device"})};
   const std::string both = " direction=to_host,to_device";
   study.quick = {"bytes=4096,8192,1MiB,16MiB"};
-  study.standard = {"bytes=4,4096,8192,100000,1MiB,12000000,2^28" + both};
-  study.full = {"bytes=64,1000,64KiB,65537,300000,4MiB,64MiB,1GiB" + both};
+  study.standard = {"bytes=4,4096,8192,64KiB,300000,1MiB,12000000,2^28" + both, "bytes=1GiB"};
+  study.full = {"bytes=64,1000,65537,100000,4MiB,64MiB,1GiB" + both};
   study.figures = {Figure::time("bytes"), Figure::throughput("bytes"), Figure::saturation("bytes")};
   study.host_bytes = [](const Point& point) { return 7 * point.number("bytes"); };
   race<OneCopy>(study, StrategyList<Pageable, Pinned, WriteCombined, RegisterInPlace, Managed,

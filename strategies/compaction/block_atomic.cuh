@@ -17,7 +17,7 @@ __global__ __launch_bounds__(kMostTileThreads,
                                                       OutputOf<Problem> output, Count* count) {
   const Tile<Problem> tile(problem, first, end, blockIdx.x);
   if (tile.total() == 0) return;
-  // Asked for before the records are staged, so that the answer travels meanwhile.
+  // Asked for before the records are listed, so that the answer travels meanwhile.
   const Count start = threadIdx.x == 0 ? atomicAdd(count, tile.total()) : 0;
   tile.write(output, [=] { return start; });
 }
@@ -28,8 +28,9 @@ struct BlockAtomic : Reserving<Problem> {
                              needs::nothing, gives_up::order, kTileKnob};
 
   explicit BlockAtomic(const Job<Problem>& job, int block = info.knob.preset)
-      : Reserving<Problem>(job, reserve_by_block<Problem>, info.knob.checked(block),
-                           Tile<Problem>::kItemsPerThread) {}
+      : Reserving<Problem>(
+            job, reserve_by_block<Problem>,
+            Tile<Problem>::shape(reserve_by_block<Problem>, job.problem.size(), block)) {}
 };
 
 }  // namespace stratbench::compaction

@@ -16,7 +16,7 @@ namespace stratbench::compaction {
 template <class Problem>
 __global__ __launch_bounds__(kMostTileThreads) void count_tiles(Problem problem, size_t size,
                                                                 Count* totals) {
-  const Tile<Problem> tile(problem, 0, size, blockIdx.x);
+  const Tile<Problem, false> tile(problem, 0, size, blockIdx.x);
   if (threadIdx.x == 0) totals[blockIdx.x] = tile.total();
 }
 
@@ -39,16 +39,15 @@ class CountScanWrite {
 
   explicit CountScanWrite(const Job<Problem>& job, int block = info.knob.preset)
       : delivery_(job),
-        shape_{blocks_for(job.problem.size(),
-                          info.knob.checked(block) * Tile<Problem>::kItemsPerThread),
-               block},
+        shape_(Tile<Problem>::shape(write_tiles<Problem>, job.problem.size(), block)),
         ends_(shape_.grid) {
     scratch_ = DeviceBuffer<char>(scan(nullptr));
   }
 
   uint64_t run(cudaStream_t stream) {
     const Problem& problem = delivery_.job.problem;
-    launch(count_tiles<Problem>, shape_, stream, problem, problem.size(), ends_.data());
+    launch(count_tiles<Problem>, {shape_.grid, shape_.block}, stream, problem, problem.size(),
+           ends_.data());
     scan(stream);
     launch(write_tiles<Problem>, shape_, stream, problem, problem.size(), ends_.data(),
            delivery_.on_device(), count_.data());

@@ -68,10 +68,12 @@ class Reserving {
  public:
   using Kernel = void (*)(Problem, size_t first, size_t end, OutputOf<Problem>, Count*);
 
-  Reserving(const Job<Problem>& job, Kernel kernel, int block, int items_per_thread = 1)
-      : delivery_(job),
-        kernel_(kernel),
-        shape_{blocks_for(job.problem.size(), block * items_per_thread), block} {}
+  Reserving(const Job<Problem>& job, Kernel kernel, const Shape& shape)
+      : delivery_(job), kernel_(kernel), shape_(shape) {}
+
+  /// With a thread for each item.
+  Reserving(const Job<Problem>& job, Kernel kernel, int block)
+      : Reserving(job, kernel, Shape{blocks_for(job.problem.size(), block), block}) {}
 
   uint64_t run(cudaStream_t stream) {
     const Problem& problem = delivery_.job.problem;

@@ -33,10 +33,12 @@ class Pipelined {
   explicit Pipelined(const Job<Problem>& job, int chunks = info.knob.preset)
       : delivery_(job),
         ends_(info.knob.checked(chunks)),
+        whole_(Tile<Problem>::shape(reserve_by_block<Problem>, job.problem.size(), kBlock)),
         // A chunk too small to fill the GPU would only add launches.
-        blocks_(std::max<int>(blocks_for(job.problem.size(), kTileItems * chunks),
-                              resident_blocks(reserve_by_block<Problem>, kBlock))),
-        solved_(blocks_for(job.problem.size(), blocks_ * kTileItems)) {
+        blocks_(
+            std::max<int>(ceil_div(whole_.grid, chunks),
+                          resident_blocks(reserve_by_block<Problem>, kBlock, whole_.shared_bytes))),
+        solved_(ceil_div(whole_.grid, blocks_)) {
     if (job.target == Target::device) throw Unsupported("its output is on the host");
   }
 
@@ -64,14 +66,15 @@ class Pipelined {
     const Problem& problem = delivery_.job.problem;
     const size_t first = chunk * blocks_ * kTileItems;
     const int grid = std::min(blocks_, blocks_for(problem.size() - first, kTileItems));
-    launch(reserve_by_block<Problem>, {grid, kBlock}, stream, problem, first, problem.size(),
-           delivery_.on_device(), counter_.data());
+    launch(reserve_by_block<Problem>, {grid, kBlock, whole_.shared_bytes}, stream, problem, first,
+           problem.size(), delivery_.on_device(), counter_.data());
     launch(report_count<>, {}, stream, counter_.data(), &ends_[chunk]);
     solved_[chunk].record(stream);
   }
 
   Delivery<Problem> delivery_;
   PinnedBuffer<Count> ends_;
+  Shape whole_;
   int blocks_;
   std::vector<Event> solved_;
   Counter counter_;

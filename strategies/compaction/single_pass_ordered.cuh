@@ -75,9 +75,7 @@ class SinglePassOrdered {
 
   explicit SinglePassOrdered(const Job<Problem>& job, int block = info.knob.preset)
       : delivery_(job),
-        shape_{blocks_for(job.problem.size(),
-                          info.knob.checked(block) * Tile<Problem>::kItemsPerThread),
-               block},
+        shape_(Tile<Problem>::shape(solve_in_order<Problem>, job.problem.size(), block)),
         posts_(size_t{1} + shape_.grid) {}
 
   uint64_t run(cudaStream_t stream) {

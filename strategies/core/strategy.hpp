@@ -95,6 +95,12 @@ struct Info {
 template <class... Strategies>
 struct StrategyList {};
 
+template <class... First, class... Second>
+constexpr StrategyList<First..., Second...> operator+(StrategyList<First...> /*first*/,
+                                                      StrategyList<Second...> /*second*/) {
+  return {};
+}
+
 namespace detail {
 template <template <class> class Expression, class T, class = void>
 struct Detect : std::false_type {};

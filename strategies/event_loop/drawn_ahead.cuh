@@ -10,6 +10,7 @@
 #pragma once
 
 #include <stratbench/event_loop/double_buffered.cuh>
+#include <stratbench/event_loop/quick_steps.cuh>
 
 namespace stratbench::event_loop {
 
@@ -28,11 +29,14 @@ __global__ __launch_bounds__(OneWarp ? 512 : 1024, 1) void draw_and_step(Runs<Pr
 
   // Warps 0, 4, 8, ... share a scheduler. A lone stepping warp gets it to itself.
   const int rank = static_cast<int>(threadIdx.x);
-  const bool draws_ahead = OneWarp ? warp_id() % 4 != 0 : rank >= steppers;
-  const int drawer = OneWarp ? rank - (warp_id() / 4 + 1) * kWarp : rank - steppers;
+  // Through a shuffle, which tells the compiler that a warp's lanes all branch alike on it.
+  const int warp = __shfl_sync(kAllLanes, warp_id(), 0);
+  const bool draws_ahead = OneWarp ? warp % 4 != 0 : warp * kWarp >= steppers;
+  const int drawer = OneWarp ? rank - (warp / 4 + 1) * kWarp : rank - steppers;
   const int drawers = OneWarp ? blockDim.x / 4 * 3 : blockDim.x - steppers;
 
-  const ItemOf<Problem> mine = item_of(problem, min(rank, size - 1));
+  const int my_term = min(rank, size - 1);
+  const ItemOf<Problem> mine = item_of(problem, my_term);
   const uint64_t first_event = progress.events;
   const auto log = batch.next(progress);
   steps = runs.steps_left(progress, steps);
@@ -45,12 +49,20 @@ __global__ __launch_bounds__(OneWarp ? 512 : 1024, 1) void draw_and_step(Runs<Pr
       for (int k = drawer; k < count; k += drawers) {
         next[k] = draw_of(problem, progress.run, first_event + begin + chunk + k / size, k % size);
       }
-    } else if (rank < steppers && begin >= 0) {
+    } else if (warp * kWarp < steppers && begin >= 0) {
       const DrawOf<Problem>* const drawn = draws + half * chunk * size;
+      const int count = min(chunk, steps - begin);
+      int quick = 0;
+      if constexpr (OneWarp) {
+        quick =
+            take_quick_steps(problem, rank < size, count, progress.state, cells, log.from(begin),
+                             mine, [&](int step) { return drawn[step * size + my_term]; });
+        progress.events += quick;
+      }
       take_steps<OneEach>(
-          problem, size, Crew<OneWarp>{steppers}, min(chunk, steps - begin), progress, cells,
-          log.from(begin), [&](int i) { return OneEach ? mine : item_of(problem, i); },
-          [&](int step, int i) { return drawn[step * size + i]; });
+          problem, size, Crew<OneWarp>{steppers}, count - quick, progress, cells,
+          log.from(begin + quick), [&](int i) { return OneEach ? mine : item_of(problem, i); },
+          [&](int step, int i) { return drawn[(quick + step) * size + i]; });
     }
     if (__syncthreads_or(progress.over)) break;
   }
@@ -69,7 +81,9 @@ class DrawingKernel {
     });
     constexpr size_t kHalfBytes = 24 << 10U;
     chunk_ = static_cast<int>(
-        std::clamp<size_t>(kHalfBytes / (problem.size() * sizeof(DrawOf<Problem>)), 1, 48));
+        std::clamp<size_t>(kHalfBytes / (problem.size() * sizeof(DrawOf<Problem>)), 1, 128));
+    // Whole groups of quick steps.
+    if (chunk_ > 8) chunk_ -= chunk_ % 8;
     shared_bytes_ = SharedPieces::bytes<CellOf<Problem>>(cell_count(problem)) +
                     SharedPieces::bytes<DrawOf<Problem>>(2 * chunk_ * problem.size());
     reserve_shared_memory(kernel_, shared_bytes_);

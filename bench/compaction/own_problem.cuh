@@ -1,0 +1,68 @@
+// Races the strategies of compaction on a user's problem, against a plain loop on the CPU.
+#pragma once
+
+#include <stratbench/bench/compaction/pattern.cuh>
+#include <stratbench/bench/compaction/workload.cuh>
+#include <stratbench/bench/harness/own_problem.hpp>
+
+namespace stratbench::compaction {
+
+template <class OwnType>
+class OwnSource {
+  using Record = RecordOf<OwnType>;
+
+ public:
+  using Problem = OwnType;
+  using Own = bench::OwnProblem<Problem, Record>;
+
+  OwnSource(const bench::Point& point, const typename Own::Recipe& recipe) : own_(point, recipe) {
+    const Problem& problem = own_.view(bench::Side::host);
+    for (size_t item = 0; item < problem.size(); ++item) {
+      const auto found = found_by(problem, item, problem.size());
+      if (found.dropped_some()) {
+        throw bench::BadInput(bench::text("item ", item, " finds more than kMost records"));
+      }
+      for (int slot = 0; slot < found.count(); ++slot) records_.push_back(found[slot]);
+      starts_.push_back(records_.size());
+    }
+  }
+
+  Problem view(bench::Side side) { return own_.view(side); }
+  size_t items() const { return starts_.size() - 1; }
+  double input_bytes() const { return own_.arrays.bytes(); }
+  void add_flops(bench::Work&) const {}
+  int count(size_t item) const { return static_cast<int>(starts_[item + 1] - starts_[item]); }
+  std::vector<double> numbers(const Record& record) const { return own_.recipe.numbers(record); }
+
+  bool matches(size_t item, int slot, const Record& record) const {
+    const std::vector<double> found = numbers(record);
+    const std::vector<double> expected = numbers(records_[starts_[item] + slot]);
+    return std::equal(found.begin(), found.end(), expected.begin(), expected.end(),
+                      [&](double one, double right) {
+                        return one == right ||
+                               std::abs(one - right) <= own_.recipe.tolerance.around(right);
+                      });
+  }
+
+ private:
+  Own own_;
+  std::vector<Record> records_;
+  std::vector<size_t> starts_ = {0};
+};
+
+/// `make(point, arrays)` returns the problem, and `numbers(record)` what to check of a record.
+/// `yours` lists any strategies of your own, which race beside ours. It adds the axis `target`.
+template <class Make, class Numbers, class... Yours>
+void race_problem(bench::Study& study, Make make, Numbers numbers, bench::Tolerance tolerance = {},
+                  StrategyList<Yours...> yours = {}) {
+  using Problem = bench::ProblemOf<Make>;
+  if constexpr (is_complete<Problem>()) {
+    study.add_missing(target_axis());
+    bench::draw_every_axis(study);
+    bench::race<Workload<OwnSource<Problem>>>(
+        study, Strategies<Problem>{} + yours, bench::everywhere(),
+        typename OwnSource<Problem>::Own::Recipe{make, numbers, tolerance});
+  }
+}
+
+}  // namespace stratbench::compaction

@@ -1,0 +1,1 @@
+"""Runs the stratbench studies, and turns their results into verdicts."""

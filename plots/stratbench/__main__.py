@@ -1,0 +1,3 @@
+from stratbench.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""From samples to decisions. Nothing here draws, prints or runs anything."""

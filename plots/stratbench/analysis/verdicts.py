@@ -1,0 +1,173 @@
+"""Which strategy to use at one point."""
+
+import math
+import statistics
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from stratbench.analysis.statistics import Ratio, Timing, clearly_faster, ratio
+from stratbench.model import Case, Point, Result, Strategy, Study
+from stratbench.reader import TWIN
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A strategy at its best setting."""
+
+    strategy: Strategy
+    setting: int | None
+    timing: Timing
+    cpu_time: float
+    one_off: float
+    """The constructor, and what the first run took beyond a usual one."""
+    counters: Mapping[str, float]
+
+    @property
+    def name(self) -> str:
+        return self.strategy.name
+
+    @property
+    def time(self) -> float:
+        return self.timing.median
+
+    @property
+    def title(self) -> str:
+        if self.setting is None:
+            return self.name
+        return f"{self.name} ({self.strategy.knob} {self.setting})"
+
+
+def best_setting(strategy: Strategy, cases: list[Case]) -> Entry:
+    """Chosen on the first quarter of the samples and reported on the rest, as the luckiest of
+    several settings would otherwise look faster than it is."""
+    spent = min(len(case.times) for case in cases) // 4 if len(cases) > 1 else 0
+    case = min(cases, key=lambda each: statistics.median(each.times[: spent or None]))
+    timing = Timing.of(case.times[spent:])
+    counters = dict(case.counters)
+    one_off = counters.pop("setup_us", 0) + max(counters.pop("first_run_us", 0) - timing.median, 0)
+    cpu_time = statistics.fmean(case.cpu_times[spent:])
+    return Entry(strategy, case.setting, timing, cpu_time, one_off, counters)
+
+
+def entries_at(study: Study, point: Point, suffix: str = "") -> dict[str, Entry]:
+    """The strategies that have a time here, simplest first."""
+    timed: dict[str, list[Case]] = {}
+    for case in point.cases:
+        if case.times:
+            timed.setdefault(case.strategy, []).append(case)
+    return {
+        name: best_setting(strategy, timed[name + suffix])
+        for name, strategy in study.strategies.items()
+        if name + suffix in timed
+    }
+
+
+@dataclass(frozen=True)
+class Verdict:
+    entries: Mapping[str, Entry]
+    leaders: tuple[Entry, ...]
+    """The fastest and those that cannot be told from it, simplest first."""
+    baseline: Entry | None
+
+    @property
+    def choice(self) -> Entry:
+        return self.leaders[0]
+
+    @property
+    def is_tie(self) -> bool:
+        return len(self.leaders) > 1
+
+    @property
+    def leader_names(self) -> list[str]:
+        return [entry.name for entry in self.leaders]
+
+    @property
+    def runner_up(self) -> Entry | None:
+        """The fastest that is clearly behind."""
+        leaders = set(self.leader_names)
+        others = (entry for entry in self.entries.values() if entry.name not in leaders)
+        return min(others, key=lambda entry: entry.time, default=None)
+
+    def gain_over(self, other: Entry | None) -> Ratio | None:
+        if other is None or other is self.choice:
+            return None
+        return ratio(other.timing, self.choice.timing)
+
+    @property
+    def uses_to_repay(self) -> int | None:
+        """The jobs after which the choice, one-off cost included, is ahead of the baseline."""
+        if self.baseline is None or not clearly_faster(self.choice.timing, self.baseline.timing):
+            return None
+        debt = self.choice.one_off - self.baseline.one_off
+        return max(math.ceil(debt / (self.baseline.time - self.choice.time)), 1)
+
+    @property
+    def without_sacrifice(self) -> Entry | None:
+        """If the choice gives something up, the best that does not."""
+        given_up = set(self.choice.strategy.gives_up)
+        keeping = (e for e in self.entries.values() if given_up.isdisjoint(e.strategy.gives_up))
+        return _choice_among(keeping) if given_up else None
+
+    @property
+    def best_on_gpu(self) -> Entry | None:
+        """If the choice is a CPU's."""
+        on_gpu = (entry for entry in self.entries.values() if not entry.strategy.on_cpu)
+        return _choice_among(on_gpu) if self.choice.strategy.on_cpu else None
+
+
+def decide(entries: Iterable[Entry], baseline: Entry | None = None) -> Verdict | None:
+    """`entries` come simplest first."""
+    listed = list(entries)
+    if not listed:
+        return None
+    fastest = min(listed, key=lambda entry: entry.time)
+    leaders = tuple(each for each in listed if not clearly_faster(fastest.timing, each.timing))
+    return Verdict({entry.name: entry for entry in listed}, leaders, baseline)
+
+
+def _choice_among(entries: Iterable[Entry]) -> Entry | None:
+    verdict = decide(entries)
+    return verdict.choice if verdict else None
+
+
+@dataclass(frozen=True)
+class Judged:
+    point: Point
+    verdict: Verdict
+
+
+def judge(result: Result) -> list[Judged]:
+    """Every point at which something has a time, in the order of the axes."""
+    judged = []
+    for point in sorted(result.points, key=lambda each: tuple(each.values.values())[::-1]):
+        entries = entries_at(result.study, point)
+        if verdict := decide(entries.values(), entries.get(result.study.baseline)):
+            judged.append(Judged(point, verdict))
+    return judged
+
+
+def headline(study: Study, judged: list[Judged]) -> Judged | None:
+    """The point nearest the study's defaults."""
+
+    def distance(each: Judged) -> float:
+        total = 0.0
+        for name, value in each.point.values.items():
+            default = study.axes[name].default
+            if isinstance(value, str) or isinstance(default, str) or min(value, default) <= 0:
+                total += 100 * (value != default)
+            else:
+                total += abs(math.log(value / default))
+        return total
+
+    return min(judged, key=distance, default=None)
+
+
+def twins_tied(result: Result) -> list[bool]:
+    """For each strategy and point of a control run, whether it tied with its own copy."""
+    tied = []
+    for point in result.points:
+        entries = entries_at(result.study, point)
+        for name, twin in entries_at(result.study, point, TWIN).items():
+            if name in entries and (verdict := decide([entries[name], twin])):
+                tied.append(verdict.is_tie)
+    return tied

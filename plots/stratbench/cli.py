@@ -1,0 +1,213 @@
+"""The command line. Each command imports its own modules, as plotting is slow to load."""
+
+import math
+import re
+import signal
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from stratbench.errors import BadInputError
+from stratbench.places import own_results, results_at
+from stratbench.terminal import comparison_lines, say
+
+app = typer.Typer(
+    help="Answers 'how should I structure this on my GPU?' by measurement.",
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+
+Targets = Annotated[list[str] | None, typer.Argument(help="Studies, or paths of study binaries.")]
+Sets = Annotated[
+    list[str] | None, typer.Option("--set", metavar="AXIS=V", help="An axis or a knob; see list.")
+]
+Input = Annotated[Path | None, typer.Option("--input", help="In place of the generated input.")]
+Device = Annotated[int | None, typer.Option(min=0, help="The GPU to use.")]
+
+
+@app.command("list")
+def list_command(targets: Targets = None, device: Device = None) -> None:
+    """Show studies, axes, strategies, and what this GPU cannot run."""
+    from stratbench.commands.listing import list_studies
+
+    list_studies(targets or [], device)
+
+
+@app.command()
+def run(
+    targets: Targets = None,
+    quick: Annotated[bool, typer.Option("--quick", help="A few points, and no tuning.")] = False,
+    full: Annotated[bool, typer.Option("--full", help="The long sweep.")] = False,
+    strategy: Annotated[list[str] | None, typer.Option(metavar="GLOB", help="Only these.")] = None,
+    sets: Sets = None,
+    input_file: Input = None,
+    device: Device = None,
+    out: Annotated[Path | None, typer.Option(help="The folder for results and report.")] = None,
+    resume: Annotated[bool, typer.Option("--resume", help="Go on with a stopped run.")] = False,
+    control: Annotated[
+        bool, typer.Option("--control", help="Race each strategy against a copy of itself too.")
+    ] = False,
+    profile: Annotated[
+        bool, typer.Option("--profile", help="Run one case once, in NVTX ranges, for Nsight.")
+    ] = False,
+    deadline: Annotated[
+        float, typer.Option(min=0.1, max=86400, help="Seconds after which one run counts as hung.")
+    ] = 30,
+) -> None:
+    """Measure, print the verdicts, and write the results and the report."""
+    from stratbench.running.request import Request
+
+    flags = ["--quick"] * quick + ["--full"] * full + ["--control"] * control
+    request = Request(targets or [], strategy or [], sets or [], input_file, flags)
+    if profile:
+        from stratbench.commands.one_case import become
+
+        become(request, "--profile", device)
+    from stratbench.commands.run import run as run_studies
+
+    raise typer.Exit(run_studies(request, device, out or own_results(), resume, deadline))
+
+
+@app.command()
+def solve(
+    study: str,
+    strategy: Annotated[str, typer.Option(metavar="NAME", help="The strategy that computes it.")],
+    sets: Sets = None,
+    input_file: Input = None,
+    device: Device = None,
+) -> None:
+    """Print the answer that one strategy computes, as CSV."""
+    from stratbench.commands.one_case import become
+    from stratbench.running.request import Request
+
+    become(Request([study], [strategy], sets or [], input_file), "--solve", device)
+
+
+@app.command()
+def report(
+    folders: Annotated[list[Path], typer.Argument(help="Several are shown side by side.")],
+    out: Annotated[
+        Path | None, typer.Option(help="By default the folder itself, or ./stratbench-report.")
+    ] = None,
+) -> None:
+    """Draw the report from saved results. Needs no GPU."""
+    from stratbench.analysis.nodes import odd_nodes
+    from stratbench.reader import read_runs
+    from stratbench.report.outline import node_findings, warnings_of
+    from stratbench.report.write import write_report
+
+    runs = read_runs(map(results_at, folders))
+    in_place = len(folders) == 1 and folders[0].is_dir()
+    page = write_report(runs, out or (folders[0] if in_place else Path("stratbench-report")))
+    for line in node_findings(odd_nodes(runs)) + warnings_of(runs):
+        say(f"Warning: {line}")
+    say(f"Report: {page.resolve()}")
+
+
+@app.command()
+def advise(
+    study: str,
+    source: Annotated[
+        Path | None, typer.Option("--from", help="By default your results, else the published.")
+    ] = None,
+    sets: Sets = None,
+    keep_order: Annotated[bool, typer.Option("--keep-order", help="Output in order.")] = False,
+    dense: Annotated[bool, typer.Option("--dense", help="Output without gaps.")] = False,
+    own_buffer: Annotated[bool, typer.Option("--own-buffer", help="No special memory.")] = False,
+    no_spin: Annotated[bool, typer.Option("--no-spin", help="No spinning CPU core.")] = False,
+    gpu_only: Annotated[bool, typer.Option("--gpu-only", help="No cpu_* strategy.")] = False,
+    max_arch: Annotated[
+        str | None, typer.Option(metavar="SM", help="Nothing newer than this, such as sm_80.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="For scripts.")] = False,
+) -> None:
+    """Give the verdict at your sizes, from saved results. Needs no GPU."""
+    from stratbench.analysis.advice import Limits
+    from stratbench.commands.advise import print_advice
+
+    architecture = None
+    if max_arch is not None:
+        if not (match := re.fullmatch(r"(?:sm_?)?([0-9]{1,2})\.?([0-9])[af]?", max_arch.lower())):
+            raise BadInputError(f"--max-arch {max_arch}: write it as sm_80, 80 or 8.0")
+        architecture = int(match[1] + match[2])
+    wishes = {
+        "order": keep_order,
+        "dense_output": dense,
+        "own_buffer": own_buffer,
+        "idle_core": no_spin,
+    }
+    must_keep = frozenset(what for what, wanted in wishes.items() if wanted)
+    print_advice(study, source, sets or [], Limits(must_keep, architecture, gpu_only), as_json)
+
+
+def _threshold(typed: str) -> float:
+    """A bare number below 1 is a share, as nobody can measure a slowdown of under 1%."""
+    try:
+        number = float(typed.strip().removesuffix("%"))
+    except ValueError:
+        number = math.nan
+    if not number >= 0:
+        raise BadInputError(f"--threshold {typed}: write it as 5% or 0.05")
+    return number if number < 1 and "%" not in typed else number / 100
+
+
+@app.command()
+def compare(
+    old: Path,
+    new: Path,
+    threshold: Annotated[
+        str, typer.Option(metavar="PERCENT", help="Exit 1 on a slowdown beyond this.")
+    ] = "5%",
+) -> None:
+    """List what changed between two runs or two GPUs."""
+    from stratbench.analysis import comparison
+    from stratbench.reader import read_run
+
+    share = _threshold(threshold)
+    before, after = read_run(results_at(old)), read_run(results_at(new))
+    found = comparison.compare(before, after)
+    say(f"From {before.machine} ({old}) to {after.machine} ({new}).")
+    for line in comparison_lines(found):
+        say(line)
+    slowdowns = found.slowdowns_beyond(share)
+    say()
+    say(f"Slowdowns beyond {100 * share:g}%: {len(slowdowns)}")
+    raise typer.Exit(1 if slowdowns or found.now_failing else 0)
+
+
+@app.command()
+def new(
+    pattern: Annotated[str, typer.Argument(help="reduce_loop, event_loop or compaction.")],
+    folder: Path,
+) -> None:
+    """Write a project that races a pattern's strategies on your own problem."""
+    from stratbench.commands.new import new_project
+
+    new_project(pattern, folder)
+    say(f"Put your problem in {folder / 'problem.cu'}. Then, in that folder:")
+    say("  cmake --workflow --preset report")
+
+
+def main() -> None:
+    # A polite kill takes the same way out as Ctrl-C, which stops the child and keeps the results.
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, signal.default_int_handler)
+    try:
+        sys.exit(app(prog_name="stratbench", standalone_mode=False))
+    except (KeyboardInterrupt, typer.Abort):
+        sys.exit(130)
+    except BadInputError as error:
+        cause = str(error)
+    except OSError as error:
+        cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    except Exception as error:
+        # Typer's usage errors, whose class it does not export.
+        if getattr(error, "exit_code", None) != 2 or not hasattr(error, "format_message"):
+            raise
+        cause = f"{error.format_message()} See --help."
+    say(f"error: {cause}", err=True)
+    sys.exit(2)

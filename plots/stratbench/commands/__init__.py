@@ -1,0 +1,1 @@
+"""A module for each command. cli.py holds their options."""

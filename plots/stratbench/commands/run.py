@@ -1,0 +1,75 @@
+"""`run`: measure, print the verdicts, and draw the report."""
+
+from pathlib import Path
+
+from stratbench.errors import BadInputError
+from stratbench.model import Result
+from stratbench.places import DEFAULT_PUBLISHED
+from stratbench.reader import gather_run, read_result, result_files
+from stratbench.report.write import write_report
+from stratbench.running.binaries import describe
+from stratbench.running.locks import exclusive
+from stratbench.running.measure import measure, result_path, set_aside
+from stratbench.running.ranks import own_rank
+from stratbench.running.request import Request
+from stratbench.terminal import say, verdict_lines
+
+
+def _readable_results(folder: Path) -> list[Result]:
+    """A stray file in the folder must not cost the user the report of a finished run."""
+    results = []
+    for path in result_files(folder):
+        try:
+            result = read_result(path)
+            if path.stem != result.study.name:
+                raise BadInputError(f"{path}: a copy of {result.study.name} under another name")
+            results.append(result)
+        except BadInputError as error:
+            say(f"Left out of the report: {error}", err=True)
+    return results
+
+
+def _draw(folder: Path, results: list[Result], why_no_gpu: str) -> Path:
+    runs = [gather_run(folder, results)]
+    notice = ""
+    if why_no_gpu:
+        runs[0].label = f"this machine ({runs[0].machine})"
+        notice = f"This machine has no usable GPU ({why_no_gpu}); only cpu_* strategies ran on it."
+        published = [p for p in result_files(DEFAULT_PUBLISHED) if p.stem in runs[0].results]
+        if published:
+            runs.append(gather_run(DEFAULT_PUBLISHED, map(read_result, published)))
+            runs[1].label = f"another machine ({runs[1].machine}, published)"
+            notice += f" The GPU results are from {runs[1].label}."
+    return write_report(runs, folder, notice)
+
+
+def run(request: Request, device: int | None, folder: Path, resume: bool, deadline: float) -> int:
+    plans = request.plans()
+    machine = describe(plans[0].binary, device)
+    if rank := own_rank():
+        folder /= f"rank-{rank.number}"
+        if device is None and machine.devices > 1:
+            device = rank.on_node % machine.devices
+            machine = describe(plans[0].binary, device)
+    if machine.why_no_gpu:
+        say(f"No GPU ({machine.why_no_gpu}): measuring only the cpu_* strategies.")
+    arguments = request.arguments + ([] if device is None else [f"--device={device}"])
+
+    with exclusive(folder):
+        if not resume and (shelf := set_aside(folder, plans)):
+            say(f"Earlier results are kept in {shelf}")
+        try:
+            passed = measure(plans, arguments, machine, folder, deadline)
+        except KeyboardInterrupt:
+            say(f"Stopped. Finished points are in {folder}; add --resume to go on.", err=True)
+            raise
+        results = _readable_results(folder)
+        for plan in plans:
+            for result in results:
+                if result.path == result_path(folder, plan):
+                    for line in ["", *verdict_lines(result)]:
+                        say(line)
+        if results:
+            say()
+            say(f"Report: {_draw(folder, results, machine.why_no_gpu).resolve()}")
+    return 0 if passed else 1

@@ -1,0 +1,44 @@
+"""A dot for each of some times, for a single point or a price list."""
+
+from collections.abc import Mapping
+
+from matplotlib.figure import Figure
+
+from stratbench.analysis.statistics import Timing
+from stratbench.figures.style import FAINT, INK, Look, label_log_scale, printable, to_svg
+from stratbench.quantities import duration
+
+
+def draw_dots(
+    timings: Mapping[str, Timing],
+    floor: float | None,
+    looks: Mapping[str, Look],
+    title: str,
+    measure: str,
+) -> str:
+    names = sorted(timings, key=lambda name: -timings[name].median)
+    height = min(1.2 + 0.27 * len(names), 30)
+    figure = Figure(figsize=(8.6, height))
+    axes = figure.add_axes((0.25, 0.55 / height, 0.68, 1 - 0.95 / height))
+    for row, name in enumerate(names):
+        look, timing = looks.get(name, Look(INK, "-", "o")), timings[name]
+        axes.plot(timing.median, row, color=look.colour, marker=look.marker)
+        if timing.interval[1] < 10 * timing.median:
+            axes.hlines(row, *timing.interval, color=look.colour)
+        axes.annotate(
+            duration(timing.median), (timing.median, row), (9, 0), textcoords="offset points",
+            va="center", size=9,
+        )  # fmt: skip
+    if floor:
+        axes.axvline(floor, color=FAINT, ls=":", lw=2, label="floor")
+        axes.legend(frameon=False, loc="upper right")
+    axes.set_xscale("log")
+    low, high = axes.get_xlim()
+    axes.set_xlim(low / 1.2, high * 1.4)
+    label_log_scale(axes.xaxis, duration)
+    axes.set_yticks(range(len(names)), [printable(name)[:28] for name in names])
+    axes.set_ylim(-0.6, len(names) - 0.4)
+    axes.set_xlabel(measure)
+    axes.set_title(printable(title))
+    axes.grid(visible=True)
+    return to_svg(figure)

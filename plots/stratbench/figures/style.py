@@ -1,0 +1,97 @@
+"""The look that all figures share, and each strategy's own colour, dashes and marker."""
+
+import io
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+import matplotlib
+from matplotlib.axis import Axis as PlotAxis
+from matplotlib.figure import Figure
+from matplotlib.ticker import FixedLocator, FuncFormatter, LogLocator, NullFormatter, NullLocator
+
+from stratbench.model import Axis, Study
+
+# Paul Tol's muted scheme and black, which readers with any common colour blindness can tell apart.
+# Dashes and markers repeat on other periods, so no line is known by its colour alone.
+_COLOURS = (
+    *("#332288", "#CC6677", "#117733", "#88CCEE", "#882255"),
+    *("#44AA99", "#999933", "#AA4499", "#DDCC77", "#000000"),
+)
+_DASHES = ("-", "--", "-.")
+_MARKERS = ("o", "s", "^", "D", "v", "P", "X")
+
+INK = "#222222"
+FAINT = "#777777"
+
+matplotlib.rcParams.update(
+    {
+        "font.size": 10,
+        "font.sans-serif": ["DejaVu Sans", "Verdana"],
+        "text.parse_math": False,  # Names come from result files.
+        "svg.fonttype": "none",
+        "svg.hashsalt": "stratbench",
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.titlesize": 10.5,
+        "axes.titlelocation": "left",
+        "grid.color": "#E6E6E6",
+    }
+)
+
+
+@dataclass(frozen=True)
+class Look:
+    colour: str
+    dashes: str
+    marker: str
+
+
+def assign_looks(studies: Iterable[Study]) -> dict[str, Look]:
+    """A name has one look in every study and on every GPU, and none of its rivals has that look."""
+    rivals: dict[str, set[str]] = {}
+    for study in sorted(studies, key=lambda each: (-len(each.strategies), each.name)):
+        for name in study.strategies if study.is_race else ():
+            rivals.setdefault(name, set()).update(study.strategies)
+    numbers: dict[str, int] = {}
+    for name, others in rivals.items():
+        taken = {numbers[other] for other in others if other in numbers}
+        numbers[name] = min(set(range(len(taken) + 1)) - taken)
+    return {
+        name: Look(_COLOURS[n % 10], _DASHES[n // 10 % 3], _MARKERS[n % 7])
+        for name, n in numbers.items()
+    }
+
+
+def printable(text: str) -> str:
+    """XML cannot hold control characters, and a very long name would leave no room for the plot."""
+    return "".join(letter if letter.isprintable() else " " for letter in text[:110])
+
+
+def label_log_scale(axis: PlotAxis, show: Callable[[float], str]) -> None:
+    low, high = axis.get_view_interval()
+    if high / low < 2.5:
+        steps: Sequence[float] = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9)
+    else:
+        steps = (1, 2, 5) if high / low < 150 else (1,)
+    axis.set_major_locator(LogLocator(subs=steps, numticks=15))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: show(value)))
+    axis.set_minor_locator(NullLocator())
+    axis.set_minor_formatter(NullFormatter())
+
+
+def label_values(plot_axis: PlotAxis, axis: Axis, places: dict[float, float]) -> None:
+    """Ticks at measured values, given as place to value, as far as their labels have room."""
+    room = (max(places) - min(places)) / 9
+    kept: list[float] = []
+    for place in sorted(places):
+        if not kept or place - kept[-1] >= room:
+            kept.append(place)
+    plot_axis.set_major_locator(FixedLocator(kept))
+    plot_axis.set_ticklabels([axis.show(places[place]) for place in kept])
+    plot_axis.set_label_text(printable(axis.title))
+
+
+def to_svg(figure: Figure) -> str:
+    text = io.StringIO()
+    figure.savefig(text, format="svg", facecolor="white", metadata={"Date": None, "Creator": None})
+    return text.getvalue()

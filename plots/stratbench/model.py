@@ -1,0 +1,170 @@
+"""What a result file holds. Times are in microseconds."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from stratbench.quantities import axis_value
+
+Value = float | str
+
+GIVES_UP = {
+    "order": "the order of the output",
+    "dense_output": "dense output",
+    "own_buffer": "the use of your own buffer",
+    "idle_core": "an idle CPU core (it spins)",
+}
+
+
+@dataclass(frozen=True)
+class Axis:
+    name: str
+    help: str
+    kind: str
+    use: str
+    unit: str
+    default: Value
+    least: float
+    most: float
+    choices: tuple[Value, ...]
+
+    @property
+    def numeric(self) -> bool:
+        return self.kind != "choice"
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} ({self.unit})" if self.unit not in ("", self.name) else self.name
+
+    def show(self, value: Value) -> str:
+        return axis_value(value, self.unit)
+
+
+@dataclass(frozen=True)
+class Strategy:
+    name: str
+    description: str
+    needs: tuple[str, ...]
+    architecture: int
+    gives_up: tuple[str, ...]
+    knob: str
+    knob_help: str
+    file: str
+
+    @property
+    def on_cpu(self) -> bool:
+        return self.name.startswith("cpu_")
+
+    @property
+    def requirements(self) -> list[str]:
+        return ([f"sm_{self.architecture}"] if self.architecture > 75 else []) + list(self.needs)
+
+    @property
+    def sacrifices(self) -> list[str]:
+        return [GIVES_UP.get(what, what) for what in self.gives_up]
+
+
+@dataclass(frozen=True)
+class Figure:
+    kind: str
+    x: str
+    y: str
+    strategy: str
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Study:
+    name: str
+    question: str
+    baseline: str
+    unit: str
+    takes_input: bool
+    axes: dict[str, Axis]
+    strategies: dict[str, Strategy]
+    """Simplest first."""
+    figures: tuple[Figure, ...]
+    sources: dict[str, str]
+
+    @property
+    def is_race(self) -> bool:
+        return bool(self.baseline)
+
+    @property
+    def defaults(self) -> dict[str, Value]:
+        return {name: axis.default for name, axis in self.axes.items() if axis.use != "solve_only"}
+
+    def describe(self, values: Mapping[str, Value]) -> str:
+        """Such as "sites 10,000, precision float". Optional axes at their defaults are left out."""
+        shown = ((self.axes[name], value) for name, value in values.items())
+        return ", ".join(
+            f"{axis.name} {axis.show(value)}"
+            for axis, value in shown
+            if axis.use == "always" or value != axis.default
+        )
+
+
+@dataclass
+class Case:
+    name: str
+    strategy: str
+    setting: int | None
+    times: list[float] = field(default_factory=list)
+    cpu_times: list[float] = field(default_factory=list)
+    counters: dict[str, float] = field(default_factory=dict)
+    error: str = ""
+    """ "skipped: ..." or "failed: ...". Such a case has no times."""
+
+    @property
+    def failed(self) -> bool:
+        return bool(self.error) and not self.error.startswith("skipped")
+
+
+@dataclass
+class Point:
+    label: str
+    values: dict[str, Value]
+    units: float
+    floor: float | None
+    fits_l2: bool
+    clock_mhz: float | None
+    throttled: bool
+    cases: list[Case] = field(default_factory=list)
+
+
+@dataclass
+class Result:
+    """One study, measured on one machine."""
+
+    path: Path
+    context: dict[str, object]
+    study: Study
+    points: list[Point]
+
+    @property
+    def has_gpu(self) -> bool:
+        return self.fact("gpu") != "none"
+
+    @property
+    def machine(self) -> str:
+        return self.fact("gpu") if self.has_gpu else "no GPU"
+
+    @property
+    def cases(self) -> list[Case]:
+        return [case for point in self.points for case in point.cases]
+
+    def fact(self, key: str) -> str:
+        return str(self.context.get(key, ""))
+
+
+@dataclass
+class Run:
+    """A folder of results."""
+
+    path: Path
+    results: dict[str, Result]
+    label: str
+
+    @property
+    def machine(self) -> str:
+        return " and ".join(dict.fromkeys(result.machine for result in self.results.values()))

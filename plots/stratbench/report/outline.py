@@ -1,0 +1,135 @@
+"""The whole report, from the table of answers on its first screen to the machines at its end."""
+
+from collections.abc import Iterator, Sequence
+
+from stratbench import phrases
+from stratbench.analysis.nodes import OddNode, alike_groups, odd_nodes
+from stratbench.analysis.rules import weigh_rules
+from stratbench.analysis.statistics import NOISE_BAND
+from stratbench.analysis.verdicts import headline, judge
+from stratbench.figures.style import assign_looks
+from stratbench.model import Run
+from stratbench.quantities import counted, times
+from stratbench.report.document import Block, Heading, Link, Paragraph, Table
+from stratbench.report.pictures import slug
+from stratbench.report.study_section import Measured, study_section
+from stratbench.report.tables import Row
+
+_MOST_SIDE_BY_SIDE = 4
+
+_HOW_TO_READ = (
+    "Every time is host wall time for one whole job, from inputs in place to a usable answer, and "
+    "only cases that gave the right answer have one. Times are medians, and ranges in brackets are "
+    "95% intervals. Two strategies tie unless the whole interval of their ratio is beyond "
+    f"{NOISE_BAND:.0%}; the simplest is then recommended. The floor is one launch plus the "
+    "longest of the job's device traffic, link traffic and arithmetic, at ceilings probed in the "
+    "same run. It is left out where the data fits in L2. A verdict holds for its own GPU only."
+)
+
+
+def _shown_in_full(runs: Sequence[Run], odd: list[OddNode]) -> list[Run]:
+    """Of many alike nodes, one that is typical and some that are not."""
+    shown = []
+    for group in alike_groups(list(runs)):
+        strange = [run for run in group if any(node.run is run for node in odd)]
+        typical = [run for run in group if not any(node.run is run for node in odd)]
+        few = len(group) <= _MOST_SIDE_BY_SIDE
+        shown += group if few else (typical[:1] + strange)[:_MOST_SIDE_BY_SIDE]
+    return shown
+
+
+def _answers(studies: dict[str, list[Measured]], several: bool) -> Table:
+    rows: list[Row] = []
+    for name, measured in studies.items():
+        for each in measured:
+            study = each.result.study
+            shown = headline(study, each.judged)
+            if shown is None:
+                said = ["nothing could be measured", ""]
+            elif study.is_race:
+                verdict, place = shown.verdict, study.describe(shown.point.values)
+                tie = " (simplest of a tie)" * verdict.is_tie
+                gain = verdict.gain_over(verdict.baseline)
+                said = [verdict.choice.name + tie + f", at {place}" * bool(place)]
+                said += [
+                    f"{times(gain.value)} over {study.baseline}" if gain else phrases.gain(verdict)
+                ]
+            else:
+                said = [f"a list of {counted(len(shown.verdict.entries), 'price')}", ""]
+            question = Link(study.question, slug(name)) if each is measured[0] else ""
+            rows.append([question, *[each.label] * several, *said])
+    middle = ["Machine", "Answer"] if several else ["Answer on this GPU"]
+    return Table(["Question", *middle, "Gain"], rows, prose=True)
+
+
+def _rules(runs: Sequence[Run]) -> Iterator[Block]:
+    yield Heading(2, "Rules of thumb", "rules-of-thumb")
+    yield Paragraph("Advice that is still found online, tested against these measurements.")
+    for run in [run for run in runs if run.machine != "no GPU"] or runs[:1]:
+        if len(runs) > 1:
+            yield Heading(3, f"On {run.label}")
+        rows: list[Row] = [
+            [
+                f"{number}. {each.rule}",
+                each.outcome + f" on {each.depends_on}" * bool(each.depends_on),
+                each.figure,
+            ]
+            for number, each in enumerate(weigh_rules(run), 1)
+        ]
+        yield Table(["Rule", "Outcome", "Figure"], rows, prose=True)
+
+
+def _machines(runs: Sequence[Run]) -> Table:
+    keys = {"GPU": "gpu", "Driver": "driver", "Toolkit": "toolkit", "Link": "link", "CPU": "cpu"}
+    keys |= {"Cores": "num_cpus"}
+    rows: list[Row] = []
+    for run in runs:
+        facts = [dict.fromkeys(r.fact(key) for r in run.results.values()) for key in keys.values()]
+        date = max(result.fact("date") for result in run.results.values())[:10]
+        rows.append([run.label, *map(", ".join, facts), date])
+    return Table(["Machine", *keys, "Measured"], rows, prose=True)
+
+
+def node_findings(odd: list[OddNode]) -> list[str]:
+    findings = []
+    for node in odd:
+        worst = node.worst_ratio
+        relation = f"{times(worst)} slower" if worst > 1 else f"{times(1 / worst)} faster"
+        findings.append(
+            f"{node.run.label} differs from the rest in {node.study}: {node.differing} of "
+            f"{counted(node.cases, 'case')}, most in {node.worst_case} ({relation})."
+        )
+    return findings
+
+
+def warnings_of(runs: Sequence[Run]) -> list[str]:
+    studies: dict[tuple[str, str], list[str]] = {}
+    for run in runs:
+        for name, result in run.results.items():
+            for warning in phrases.warnings(result):
+                studies.setdefault((run.label, warning), []).append(name)
+    return [f"In {', '.join(names)} on {label}, {text}" for (label, text), names in studies.items()]
+
+
+def outline(runs: Sequence[Run], notice: str = "") -> list[Block]:
+    odd = odd_nodes(list(runs))
+    shown = _shown_in_full(runs, odd)
+    studies: dict[str, list[Measured]] = {}
+    for number, run in enumerate(shown, 1):
+        for name, result in run.results.items():
+            prefix = f"{number}-" * (len(shown) > 1)
+            studies.setdefault(name, []).append(Measured(run.label, prefix, result, judge(result)))
+    looks = assign_looks(each.result.study for measured in studies.values() for each in measured)
+
+    title = f"stratbench on {shown[0].label}" if len(shown) == 1 else "stratbench"
+    blocks: list[Block] = [Heading(1, title)]
+    warnings = [notice] * bool(notice) + node_findings(odd) + warnings_of(runs)
+    blocks += [Paragraph(text, warning=True) for text in warnings]
+    blocks += [_answers(studies, len(shown) > 1), Paragraph(_HOW_TO_READ)]
+    if len(shown) < len(runs):
+        blocks.append(Paragraph(f"{len(shown)} of {len(runs)} runs are shown; the CSV has all."))
+    if not odd and any(len(group) > 1 for group in alike_groups(list(runs))):
+        blocks.append(Paragraph("No run differs from the others on the same kind of machine."))
+    for measured in studies.values():
+        blocks += study_section(measured, looks)
+    return [*blocks, *_rules(shown), Heading(2, "Machines", "the-machines"), _machines(runs)]

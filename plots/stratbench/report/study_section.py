@@ -1,0 +1,114 @@
+"""One study's part of the report, over all machines."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from stratbench import phrases
+from stratbench.analysis.verdicts import Judged, headline
+from stratbench.figures.style import Look
+from stratbench.model import Result, Study
+from stratbench.quantities import counted, duration
+from stratbench.report import tables
+from stratbench.report.document import Block, Fold, Heading, Paragraph, Picture, Pictures, Source
+from stratbench.report.pictures import Painter, slug
+
+
+@dataclass(frozen=True)
+class Measured:
+    """A study on one machine."""
+
+    label: str
+    picture_prefix: str
+    result: Result
+    judged: list[Judged]
+
+
+def _summary(each: Measured) -> str:
+    study = each.result.study
+    if (shown := headline(study, each.judged)) is None:
+        return f"On {each.label}, no case has a time."
+    verdict = shown.verdict
+    return " ".join(
+        [
+            f"On {each.label}, at {study.describe(shown.point.values) or 'its one point'}:",
+            f"use {phrases.answer(verdict)}. It takes {duration(verdict.choice.time)}.",
+            f"Gain: {phrases.gain(verdict)}.",
+            *phrases.caveats(verdict),
+        ]
+    )
+
+
+def _pictures(measured: list[Measured], looks: Mapping[str, Look]) -> Iterator[Block]:
+    rows: dict[str, list[Picture]] = {}
+    for each in measured:
+        painter = Painter(each.result.study, each.label, each.picture_prefix, looks)
+        paint = painter.race if each.result.study.is_race else painter.prices
+        for key, picture in paint(each.judged).items():
+            rows.setdefault(key, []).append(picture)
+    if len(measured) > 1:
+        yield from map(Pictures, rows.values())
+    elif rows:
+        yield Pictures([row[0] for row in rows.values()])
+
+
+def _point_title(study: Study, each: Judged) -> str:
+    point = each.point
+    notes = [study.describe(point.values), "fits in L2" * point.fits_l2]
+    notes += [f"floor {duration(point.floor)}"] if point.floor else []
+    notes += [f"SM clock {point.clock_mhz:.0f} MHz"] if point.clock_mhz else []
+    return "; ".join(filter(None, [*notes, "throttled" * point.throttled]))
+
+
+def _race_tables(each: Measured) -> Iterator[Block]:
+    study = each.result.study
+    if (shown := headline(study, each.judged)) is None:
+        return
+    yield Heading(4, f"Every strategy at {_point_title(study, shown)}")
+    yield tables.standings(study, shown)
+    if (leads := tables.leads(study, each.judged)).rows:
+        yield Heading(4, "Ranges and crossovers")
+        yield leads
+    yield from tables.declared(study, each.judged)
+    yield Heading(4, "The verdict at each point")
+    yield tables.verdicts(study, each.judged)
+    others = Fold("Every strategy at the other points")
+    for point in each.judged:
+        if point is not shown:
+            others.blocks.extend(
+                [Heading(4, _point_title(study, point)), tables.standings(study, point)]
+            )
+    if others.blocks:
+        yield others
+
+
+def _machine_part(each: Measured) -> Iterator[Block]:
+    result = each.result
+    if result.fact("input"):
+        yield Paragraph(f"Input: {result.fact('input')}.")
+    if control := phrases.control(result):
+        yield Paragraph(control)
+    if result.study.is_race:
+        yield from _race_tables(each)
+    else:
+        yield from map(tables.prices, each.judged)
+    if (failed := tables.untimed(result, failed=True)).rows:
+        yield Heading(4, "Failed cases")
+        yield failed
+    if skipped := sum(bool(case.error) and not case.failed for case in result.cases):
+        yield Fold(counted(skipped, "skipped case"), [tables.untimed(result, failed=False)])
+
+
+def study_section(measured: list[Measured], looks: Mapping[str, Look]) -> Iterator[Block]:
+    study = measured[0].result.study
+    yield Heading(2, f"{study.name}: {study.question}", slug(study.name))
+    if study.is_race:
+        yield from (Paragraph(_summary(each)) for each in measured)
+    yield from _pictures(measured, looks)
+    for each in measured:
+        if len(measured) > 1:
+            yield Heading(3, f"{study.name} on {each.label}")
+        yield from _machine_part(each)
+    sources = [Source(name, text) for name, text in study.sources.items()]
+    yield Fold(
+        "The strategies, simplest first, and their source", [tables.strategies(study), *sources]
+    )

@@ -1,0 +1,171 @@
+"""The tables of one study on one machine."""
+
+from collections.abc import Iterator
+
+from stratbench import phrases
+from stratbench.analysis.ranges import all_slices, group_by_others, slices_along
+from stratbench.analysis.saturation import saturation
+from stratbench.analysis.statistics import ratio
+from stratbench.analysis.verdicts import Judged
+from stratbench.model import Figure, Result, Study
+from stratbench.quantities import axis_value, digits, duration, rate, times
+from stratbench.report.document import Block, Link, Paragraph, Table
+
+Row = list[str | Link]
+
+
+def _without_empty_columns(head: list[str], rows: list[Row], prose: bool = False) -> Table:
+    kept = [index for index in range(len(head)) if any(row[index] for row in rows)]
+    return Table([head[i] for i in kept], [[row[i] for i in kept] for row in rows], prose)
+
+
+def verdicts(study: Study, judged: list[Judged]) -> Table:
+    rows: list[Row] = []
+    for each in judged:
+        verdict, choice = each.verdict, each.verdict.choice
+        runner_up, keeping = verdict.runner_up, verdict.without_sacrifice
+        margin = phrases.with_interval(verdict.gain_over(runner_up))
+        rows.append(
+            [
+                study.describe(each.point.values),
+                choice.title,
+                ", ".join(verdict.leader_names[1:]),
+                duration(choice.time),
+                f"{margin} over {runner_up.name}" if runner_up else "",
+                phrases.with_interval(verdict.gain_over(verdict.baseline)),
+                phrases.above_floor(choice, each.point),
+                f"{verdict.uses_to_repay:,}" if verdict.uses_to_repay else "",
+                f"{keeping.name}, {duration(keeping.time)}" if keeping else "",
+            ]
+        )
+    head = ["Point", "Use", "In a tie with", "Time", "Lead", f"Gain over {study.baseline}"]
+    head += ["Time over floor", "Uses to repay", "Best that gives none of that up"]
+    return _without_empty_columns(head, rows, prose=True)
+
+
+def leads(study: Study, judged: list[Judged]) -> Table:
+    rows: list[Row] = [
+        [each.axis.name, study.describe(each.others), phrases.ranges(each), phrases.crossings(each)]
+        for each in all_slices(study, judged)
+    ]
+    return _without_empty_columns(["Along", "With", "Who leads", "Crossovers"], rows, prose=True)
+
+
+def standings(study: Study, each: Judged) -> Table:
+    entries = sorted(each.verdict.entries.values(), key=lambda entry: entry.time)
+    baseline = each.verdict.baseline
+    counters = list(dict.fromkeys(name for entry in entries for name in entry.counters))
+    rows: list[Row] = [
+        [
+            entry.title,
+            duration(entry.time),
+            phrases.time_interval(entry.timing),
+            times(ratio(baseline.timing, entry.timing).value) if baseline else "",
+            duration(entry.time / each.point.units) if study.unit != "byte" else "",
+            rate(1e6 * each.point.units / entry.time, "byte") if study.unit == "byte" else "",
+            phrases.above_floor(entry, each.point) if each.point.floor else "",
+            duration(entry.cpu_time),
+            duration(entry.one_off),
+            *(
+                axis_value(entry.counters[name]) if name in entry.counters else ""
+                for name in counters
+            ),
+        ]
+        for entry in entries
+    ]
+    head = ["Strategy", "Median", "95% interval", "Speed-up", f"Per {study.unit}", "Rate"]
+    head += ["Over floor", "CPU time", "One-off", *counters]
+    return _without_empty_columns(head, rows)
+
+
+def prices(each: Judged) -> Table:
+    rows: list[Row] = [
+        [
+            entry.name,
+            phrases.price(entry),
+            f"±{digits(100 * (entry.timing.interval[1] / entry.time - 1))}%",
+            f"{entry.cpu_time / entry.time:.0%}",
+            entry.strategy.description,
+        ]
+        for entry in each.verdict.entries.values()
+    ]
+    return Table(["Row", "Price", "95% interval", "CPU busy", "What it is"], rows, prose=True)
+
+
+def _saturation(study: Study, figure: Figure, judged: list[Judged]) -> Iterator[Block]:
+    axis = study.axes[figure.x]
+    for along in slices_along(axis, judged):
+        rows: list[Row] = [
+            [
+                name,
+                duration(found.latency),
+                rate(found.peak, study.unit),
+                axis.show(float(f"{found.half:.2g}")),
+                axis.show(float(f"{found.most:.2g}")),
+            ]
+            for name in study.strategies
+            if (found := saturation(along, name))
+        ]
+        yield Paragraph(
+            f"Latency and bandwidth, with {study.describe(along.others)}. Latency is the time at "
+            "the smallest size. The sizes are interpolated, and refer to each strategy's own peak."
+        )
+        yield Table(["Strategy", "Latency", "Peak", "50% of peak at", "90% of peak at"], rows)
+
+
+def _gain(study: Study, figure: Figure, judged: list[Judged]) -> Iterator[Block]:
+    for others, members in group_by_others(judged, figure.x):
+        by_value = {each.point.values[figure.x]: each.verdict.entries for each in members}
+        if len(figure.names) != 2 or not all(name in by_value for name in figure.names):
+            continue
+        before, after = (by_value[name] for name in figure.names)
+        rows: list[Row] = [
+            [
+                name,
+                duration(entry.time),
+                duration(after[name].time),
+                phrases.with_interval(ratio(entry.timing, after[name].timing)),
+            ]
+            for name, entry in before.items()
+            if name in after
+        ]
+        yield Paragraph(f"What the {figure.x} alone gains, with {study.describe(others)}.")
+        yield Table(["Strategy", *figure.names, "Gain"], rows)
+
+
+def declared(study: Study, judged: list[Judged]) -> Iterator[Block]:
+    for figure in study.figures:
+        if figure.kind == "saturation":
+            yield from _saturation(study, figure, judged)
+        elif figure.kind == "gain":
+            yield from _gain(study, figure, judged)
+
+
+def untimed(result: Result, failed: bool) -> Table:
+    places: dict[tuple[str, str], dict[str, None]] = {}
+    for point in result.points:
+        for case in point.cases:
+            if case.error and case.failed == failed:
+                described = result.study.describe(point.values)
+                places.setdefault((case.strategy, case.error), {})[described] = None
+    rows: list[Row] = [
+        [name, error, "every point" if len(where) == len(result.points) > 1 else "; ".join(where)]
+        for (name, error), where in places.items()
+    ]
+    return _without_empty_columns(["Strategy", "Reason", "Where"], rows, prose=True)
+
+
+def strategies(study: Study) -> Table:
+    rows: list[Row] = [
+        [
+            each.name,
+            each.description,
+            ", ".join(each.requirements),
+            ", ".join(each.sacrifices),
+            each.file,
+        ]
+        for each in study.strategies.values()
+    ]
+    return _without_empty_columns(
+        ["Strategy", "How", "Needs", "Gives up", "File"], rows, prose=True
+    )

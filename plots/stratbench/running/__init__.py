@@ -1,0 +1,1 @@
+"""Finding study binaries and running them as child processes."""

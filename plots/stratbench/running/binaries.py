@@ -1,0 +1,129 @@
+"""Finds study binaries, builds them for an installed package, and asks them about themselves."""
+
+import hashlib
+import json
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from stratbench.errors import BadInputError
+from stratbench.model import Study
+from stratbench.places import HOME
+from stratbench.reader import parse_study
+from stratbench.running.locks import exclusive
+
+_PREFIX = "stratbench-"
+
+
+def _cache() -> Path:
+    """A build folder for each installation and state of the sources."""
+    digest = hashlib.sha256(os.fsencode(HOME))
+    for folder in ("strategies", "bench", "cmake"):
+        for path in sorted((HOME / folder).rglob("*.*")):
+            digest.update(path.read_bytes())
+    root = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    return root / "stratbench" / digest.hexdigest()[:16]
+
+
+def builds_on_demand() -> bool:
+    """The launcher that CMake writes says where its binaries are. A pip install has none yet."""
+    return "STRATBENCH_BIN" not in os.environ
+
+
+def built_studies() -> dict[str, Path]:
+    folder = _cache() / "bin" if builds_on_demand() else Path(os.environ["STRATBENCH_BIN"])
+    paths = sorted(path for path in folder.glob(f"{_PREFIX}*") if os.access(path, os.X_OK))
+    return {path.name.removeprefix(_PREFIX): path for path in paths}
+
+
+def available_studies() -> list[str]:
+    if builds_on_demand():
+        return sorted(path.parent.name for path in HOME.glob("bench/*/study.cu"))
+    return list(built_studies())
+
+
+def _build(names: list[str]) -> None:
+    if shutil.which("cmake") is None:
+        raise BadInputError("building a study needs CMake 3.25 or later on the PATH")
+    folder = _cache()
+    print(f"Building {', '.join(names)} in {folder}, once.", file=sys.stderr)
+    targets = [_PREFIX + name for name in names]
+    jobs = str(len(os.sched_getaffinity(0)))
+    log = folder / "build.log"
+    with exclusive(folder, wait=True), log.open("wb") as output:
+        for command in (
+            ["cmake", "-S", str(HOME), "-B", str(folder), "-DSTRATBENCH_PYTHON=OFF"],
+            ["cmake", "--build", str(folder), "--parallel", jobs, "--target", *targets],
+        ):
+            if subprocess.run(command, stdout=output, stderr=output, check=False).returncode:
+                raise BadInputError(f"the build failed; it needs the CUDA toolkit. See {log}")
+
+
+def find_binaries(targets: Sequence[str]) -> list[Path]:
+    """Each target is a study's name or a binary's path. With none, every study."""
+    available = available_studies()
+    if not targets and not available:
+        raise BadInputError("no study is built; STRATBENCH_STUDIES picks them")
+    wanted = list(dict.fromkeys(targets or available))
+    for target in wanted:
+        if target not in available and not (Path(target).is_file() and os.access(target, os.X_OK)):
+            raise BadInputError(
+                f"{target}: no such study or binary; there are {', '.join(available)}"
+            )
+    if missing := [name for name in wanted if name in available and name not in built_studies()]:
+        _build(missing)
+    built = built_studies()
+    return [built[target] if target in available else Path(target).resolve() for target in wanted]
+
+
+def _ask(binary: Path, arguments: Sequence[str]) -> Any:
+    try:
+        done = subprocess.run([binary, *arguments], capture_output=True, timeout=300, check=False)
+    except subprocess.TimeoutExpired as error:
+        raise BadInputError(f"{binary}: gave no answer to {arguments[0]}") from error
+    if done.returncode:
+        said = done.stderr.decode(errors="replace").strip().removeprefix("error: ")
+        raise BadInputError(said or f"{binary}: not a working study binary")
+    try:
+        answer = json.loads(done.stdout.splitlines()[-1])
+        return answer | {"study": parse_study(answer["study"])}
+    except (ValueError, LookupError, TypeError) as error:
+        raise BadInputError(f"{binary}: not a study binary") from error
+
+
+@dataclass(frozen=True)
+class Plan:
+    binary: Path
+    study: Study
+    cases: int
+
+
+def plan(binary: Path, arguments: Sequence[str]) -> Plan:
+    """Checks the arguments and the input, and leaves the GPU alone."""
+    answer = _ask(binary, ["--plan", *arguments])
+    return Plan(binary, answer["study"], len(answer["cases"]))
+
+
+@dataclass(frozen=True)
+class Description:
+    study: Study
+    gpu: str
+    cuda_driver: str
+    devices: int
+    bus_id: str
+    why_no_gpu: str
+    cannot_run: dict[str, str]
+
+
+def describe(binary: Path, device: int | None) -> Description:
+    answer = _ask(binary, ["--describe", *([] if device is None else [f"--device={device}"])])
+    machine = answer["machine"]
+    return Description(
+        answer["study"], machine["gpu"], machine["driver"], answer["devices"], answer["bus_id"],
+        answer["why_no_gpu"], answer["cannot_run"],
+    )  # fmt: skip

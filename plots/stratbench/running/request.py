@@ -1,0 +1,59 @@
+"""What `run` was asked for, and how that applies to each study."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from stratbench.errors import BadInputError
+from stratbench.model import Study
+from stratbench.running.binaries import Plan, find_binaries, plan
+
+
+@dataclass(frozen=True)
+class Request:
+    targets: Sequence[str]
+    strategies: Sequence[str]
+    sets: Sequence[str]
+    input: Path | None
+    flags: Sequence[str] = ()
+
+    @property
+    def arguments(self) -> list[str]:
+        return [
+            *self.flags,
+            *(f"--strategy={glob}" for glob in self.strategies),
+            *(f"--set={assignment}" for assignment in self.sets),
+            *([f"--input={self.input}"] if self.input else []),
+        ]
+
+    def concerns(self, study: Study) -> bool:
+        settable = {*study.axes, *(each.knob for each in study.strategies.values())}
+        named = (fnmatchcase(name, glob) for name in study.strategies for glob in self.strategies)
+        return (
+            all(each.partition("=")[0].strip() in settable for each in self.sets)
+            and (not self.strategies or any(named))
+            and (self.input is None or study.takes_input)
+        )
+
+    def plans(self) -> list[Plan]:
+        """All are checked before any runs. With no study named, those that the options fit."""
+        if self.input and self.input.exists() and not (self.input.is_file() or self.input.is_dir()):
+            raise BadInputError(
+                f"{self.input}: run reads its input more than once; save it to a file"
+            )
+        binaries = find_binaries(self.targets)
+        if not self.targets and len(binaries) > 1:
+            binaries = [binary for binary in binaries if self.concerns(plan(binary, []).study)]
+            if not binaries:
+                raise BadInputError(
+                    "no study has all of that --set, --strategy and --input; see list"
+                )
+            if self.input and len(binaries) > 1:
+                raise BadInputError(f"--input {self.input}: name the study that should read it")
+        plans = [plan(binary, self.arguments) for binary in binaries]
+        names = [each.study.name for each in plans]
+        for name in names:
+            if names.count(name) > 1 or "/" in name:
+                raise BadInputError(f"the study name '{name}' is used twice, or holds a slash")
+        return sorted(plans, key=lambda each: each.study.is_race)

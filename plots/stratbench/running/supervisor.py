@@ -1,0 +1,118 @@
+"""Runs one study in a child process, and starts it again without a case that killed it."""
+
+import json
+import os
+import select
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from stratbench.errors import BadInputError
+
+# The binary gives each of a case's runs a deadline. This one is for a binary that has stopped
+# altogether, so it allows for a case's dozen runs, or for making a point's inputs.
+_DEADLINES_OF_SILENCE = 15
+_START_UP_SECONDS = 30
+
+
+@dataclass(frozen=True)
+class Supervisor:
+    binary: Path
+    arguments: Sequence[str]
+    out: Path
+    deadline: float
+    on_point: Callable[[str, int], None]
+    """Told each finished point's label and its number of cases."""
+    on_death: Callable[[str, str], None]
+    """Told the case and the reason."""
+
+    def run(self) -> bool:
+        """Returns whether every case that ran gave the right answer."""
+        failed: dict[str, str] = {}
+        with tempfile.TemporaryDirectory(prefix="stratbench-") as scratch:
+            while True:
+                status, step, reason = self._attempt(Path(scratch), failed)
+                if status == 2:
+                    raise BadInputError(reason.removeprefix("error: "))
+                if not step and status in (0, 1) and not reason:
+                    return status == 0
+                self.on_death(step or self.binary.name, reason)
+                if not step or step in failed:
+                    return False
+                failed[step] = reason
+
+    def _attempt(self, scratch: Path, failed: dict[str, str]) -> tuple[int, str, str]:
+        """The exit status and, if the binary died, the step that it died in and why."""
+        breadcrumb, errors = scratch / "breadcrumb", scratch / "errors"
+        breadcrumb.write_bytes(b"")
+        command = [str(self.binary), *self.arguments, "--events", "--resume"]
+        command += [f"--benchmark_out={self.out}", f"--breadcrumb={breadcrumb}"]
+        command += [f"--deadline={self.deadline}"]
+        command += [f"--failed={step}={reason}" for step, reason in failed.items()]
+        # In a session of its own, so that Ctrl-C reaches only us and is not taken for a crash.
+        with (
+            errors.open("wb") as error_file,
+            subprocess.Popen(
+                command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=error_file,
+                start_new_session=True,
+            ) as child,
+        ):  # fmt: skip
+            try:
+                answered = self._follow(child, breadcrumb)
+            finally:
+                if child.poll() is None:
+                    os.killpg(child.pid, signal.SIGKILL)
+                child.wait()
+                self.out.with_name(f"{self.out.name}.part").unlink(missing_ok=True)
+
+        word = breadcrumb.read_bytes().partition(b"\0")[0].decode(errors="replace")
+        step, _, reason = word.partition("\n")
+        said = errors.read_text(errors="replace").splitlines()
+        status = child.returncode
+        if not answered:
+            reason = "hung: the process stopped responding"
+        elif status < 0:
+            reason = f"crashed: {signal.strsignal(-status)}"
+        elif not reason and said and said[-1].startswith("error: "):
+            reason = said.pop()
+        elif not reason and (step or status not in (0, 1)):
+            # A strategy that calls exit(2) has not found a fault in the user's arguments.
+            status, reason = 1, f"crashed: it ended the process with status {status}"
+        for line in said:
+            if not line.startswith(f"{step}: "):
+                print(line, file=sys.stderr)
+        return status, step, reason
+
+    def _follow(self, child: "subprocess.Popen[bytes]", breadcrumb: Path) -> bool:
+        """Passes on the child's events until it ends. Returns False if it falls silent first."""
+        assert child.stdout is not None
+        patience = _DEADLINES_OF_SILENCE * self.deadline + _START_UP_SECONDS
+        last_sign, last_stamp, pending = time.monotonic(), 0, b""
+        while time.monotonic() - last_sign < patience:
+            if select.select([child.stdout], [], [], 1)[0]:
+                if not (piece := os.read(child.stdout.fileno(), 65536)):
+                    try:
+                        child.wait(patience)
+                    except subprocess.TimeoutExpired:
+                        break
+                    return True
+                *lines, pending = (pending + piece).split(b"\n")
+                for line in lines:
+                    self._pass_on(line)
+            if (stamp := breadcrumb.stat().st_mtime_ns) != last_stamp:
+                last_sign, last_stamp = time.monotonic(), stamp
+        return False
+
+    def _pass_on(self, line: bytes) -> None:
+        """A user's strategy may print too."""
+        printed, marker, rest = line.partition(b'{"finished":')
+        if printed:
+            print(printed.decode(errors="replace"), file=sys.stderr)
+        if marker:
+            event = json.loads(marker + rest)
+            self.on_point(event["finished"], event["cases"])

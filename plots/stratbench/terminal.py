@@ -1,0 +1,100 @@
+"""What the commands print."""
+
+import sys
+from collections.abc import Iterator, Mapping
+
+from stratbench import phrases
+from stratbench.analysis.comparison import Comparison
+from stratbench.analysis.ranges import Slice, all_slices
+from stratbench.analysis.statistics import NOISE_BAND
+from stratbench.analysis.verdicts import judge
+from stratbench.model import Result, Study
+from stratbench.quantities import counted, duration, plain_digits
+
+
+def say(line: str = "", err: bool = False) -> None:
+    """Names come from files, and must not steer the terminal or break a line in two."""
+    shown = "".join(letter if letter.isprintable() else " " for letter in line)
+    print(shown, file=sys.stderr if err else sys.stdout, flush=True)
+
+
+def study_lines(study: Study, cannot_run: Mapping[str, str]) -> Iterator[str]:
+    yield f"{study.name}: {study.question}"
+    for axis in study.axes.values():
+        allowed = " or ".join(map(plain_digits, axis.choices))
+        allowed = allowed or f"{plain_digits(axis.least)} to {plain_digits(axis.most)}"
+        only = "; solve only" * (axis.use == "solve_only")
+        yield f"  --set {axis.name}={plain_digits(axis.default)}: {axis.help} ({allowed}{only})"
+    for each in study.strategies.values():
+        notes = ["baseline"] * (each.name == study.baseline)
+        notes += [f"{each.knob}: {each.knob_help}"] * bool(each.knob)
+        notes += [f"cannot run: {cannot_run[each.name]}"] if each.name in cannot_run else []
+        yield f"  {each.name:<22} {each.description}" + "".join(f" [{note}]" for note in notes)
+
+
+def _along(study: Study, along: Slice) -> str:
+    others = study.describe(along.others)
+    return f"along {along.axis.name} ({others})" if others else f"along {along.axis.name}"
+
+
+def verdict_lines(result: Result) -> Iterator[str]:
+    study, judged = result.study, judge(result)
+    yield f"{study.name} on {result.machine}: {study.question}"
+    if not judged:
+        yield "  nothing could be measured"
+    for each in judged:
+        verdict = each.verdict
+        if study.is_race:
+            yield (
+                f"  {study.describe(each.point.values)}: {phrases.answer(verdict)}; "
+                f"{duration(verdict.choice.time)}; gain: {phrases.gain(verdict)}"
+            )
+        else:
+            yield from (f"  {name:<22} {phrases.price(e)}" for name, e in verdict.entries.items())
+    for along in all_slices(study, judged) if study.is_race else ():
+        if (crossings := phrases.crossings(along)) != "none":
+            yield f"  {_along(study, along)}, the lead passes {crossings}"
+    yield from (f"  {case.name}: {case.error}" for case in result.cases if case.failed)
+    yield from (f"  Warning: {warning}" for warning in phrases.warnings(result))
+    if control := phrases.control(result):
+        yield f"  {control}"
+
+
+def comparison_lines(comparison: Comparison) -> Iterator[str]:
+    yield (
+        f"{counted(comparison.cases, 'case')} in both runs; {comparison.unmatched:,} in only one. "
+        f"A change is listed if it is over {NOISE_BAND:.0%} and significant at 5% across all cases."
+    )
+    yield from (f"Note: {caution}." for caution in comparison.cautions)
+
+    yield ""
+    yield f"Significant changes: {len(comparison.changes)}"
+    for change in comparison.changes:
+        word = "slower" if change.ratio.value > 1 else "faster"
+        yield (
+            f"  {word}: {change.name}: {duration(change.old.median)} to "
+            f"{duration(change.new.median)}, {phrases.with_interval(change.ratio)} the time"
+        )
+    yield from (f"  now failing: {case.name}: {case.error}" for case in comparison.now_failing)
+
+    yield ""
+    same = comparison.points - len(comparison.new_winners)
+    yield (
+        f"Winners that changed: {len(comparison.new_winners)} "
+        f"(the same winner or a tie at {same} of {counted(comparison.points, 'point')})"
+    )
+    for each in comparison.new_winners:
+        place = each.study.describe(each.new.point.values)
+        names = f"{each.old.verdict.choice.name} to {each.new.verdict.choice.name}"
+        yield f"  {each.study.name}, {place}: {names}"
+
+    yield ""
+    yield f"Crossovers that moved: {len(comparison.moved)}"
+    for moved in comparison.moved:
+        either, axis = moved.old or moved.new, moved.along.axis
+        assert either is not None
+        was, now = (phrases.crossing(c, axis) if c else "absent" for c in (moved.old, moved.new))
+        yield (
+            f"  {moved.study.name}, {_along(moved.study, moved.along)}, "
+            f"{either.before} to {either.after}: was {was}, now {now}"
+        )

@@ -1,0 +1,58 @@
+// Steps for one warp with no branch between them, for problems with cells.
+//
+// A lone warp hides no latency, so a step takes as long as its chain of dependent instructions, and
+// each branch and each warp-wide reduction adds some 30 cycles. Here the upper halves of the keys
+// alone pick the winner, and each lane has already worked out whether its own win would end the
+// run. A step that ties or ends commits nothing, nor do those after it, and is left to take_steps.
+#pragma once
+
+#include <stratbench/event_loop/steps.cuh>
+
+namespace stratbench::event_loop {
+
+/// Takes some or all of `steps` steps, and returns how many. `draw(step)` is this lane's.
+template <class Problem, class Draw>
+__device__ int take_quick_steps(const Problem& problem, bool has_term, int steps,
+                                StateOf<Problem>& state, CellOf<Problem>* cells,
+                                Log<RecordOf<Problem>> log, const ItemOf<Problem>& item,
+                                Draw draw) {
+  int taken = 0;
+#if __CUDA_ARCH__ >= 800
+  if constexpr (kHasCells<Problem>) {
+    constexpr int kGroup = 8;
+    const unsigned my_bit = 1U << lane_id();
+    bool smooth = true;
+    for (int first = 0; smooth && first + kGroup <= steps; first += kGroup) {
+#pragma unroll
+      for (int step = first; step < first + kGroup; ++step) {
+        const Highest own = term_of(problem, item, state, draw(step), cells);
+        const auto change = problem.change(item, cells);
+        __syncwarp();
+        const int high = has_term ? __double2hiint(own.key) : INT_MIN;
+        const int top_high = __reduce_max_sync(kAllLanes, high);
+        log[max(taken - 1, 0)] = problem.record(state);
+        const bool may_win = smooth && !problem.done(problem.update(state, own));
+        compute_by_now(change);
+
+        const unsigned at_top = __ballot_sync(kAllLanes, high == top_high);
+        const bool wins = may_win && at_top == my_bit;
+        if (wins) problem.apply(change, cells);
+        __syncwarp();
+
+        const int top_low =
+            __reduce_or_sync(kAllLanes, high == top_high ? __double2loint(own.key) : 0);
+        smooth = __any_sync(kAllLanes, wins);
+        const Highest top{__hiloint2double(top_high, top_low), 31 - __clz(at_top)};
+        const StateOf<Problem> after = problem.update(state, top);
+        compute_by_now(after);
+        state = smooth ? after : state;
+        taken += smooth;
+      }
+    }
+    if (taken > 0) log[taken - 1] = problem.record(state);
+  }
+#endif
+  return taken;
+}
+
+}  // namespace stratbench::event_loop
