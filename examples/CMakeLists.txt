@@ -1,0 +1,18 @@
+# Built with the tests. On its own, it uses an installed stratbench:
+#   cmake -S examples -B build-examples -DCMAKE_PREFIX_PATH=PREFIX -DCMAKE_BUILD_TYPE=Release
+cmake_minimum_required(VERSION 3.25)
+project(stratbench_examples LANGUAGES CXX CUDA)
+if(PROJECT_IS_TOP_LEVEL)
+  find_package(stratbench REQUIRED)
+endif()
+
+stratbench_add_study(jacobi SOURCES jacobi/jacobi.cu PATTERN reduce_loop)
+stratbench_add_study(metropolis SOURCES metropolis/metropolis.cu PATTERN event_loop)
+stratbench_add_study(neighbour_pairs SOURCES neighbour_pairs/neighbour_pairs.cu PATTERN compaction)
+
+add_executable(plain_program plain_program/plain_program.cu)
+target_link_libraries(plain_program PRIVATE stratbench::strategies)
+
+# Not in bin, where `stratbench run` would take them for built-in studies.
+set_target_properties(stratbench-jacobi stratbench-metropolis stratbench-neighbour_pairs plain_program
+  PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")

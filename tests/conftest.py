@@ -1,0 +1,24 @@
+"""STRATBENCH_BUILD names the build folder, and STRATBENCH_DATA the folder of outside data."""
+
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import programs
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+settings.load_profile("seeded")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("gpu") and (reason := programs.why_no_gpu()):
+        pytest.skip(f"no GPU ({reason})")
+
+
+@pytest.fixture
+def data():
+    if "STRATBENCH_DATA" not in os.environ:
+        pytest.skip("STRATBENCH_DATA is not set")
+    return Path(os.environ["STRATBENCH_DATA"])

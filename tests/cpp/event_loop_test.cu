@@ -1,0 +1,118 @@
+// What the study's own checks cannot reach: slow sinks, failing sinks, and keys that tie.
+#include <stratbench/bench/event_loop/pattern.cuh>
+#include <stratbench/bench/harness/split_mix.hpp>
+
+#include <gtest/gtest.h>
+
+#include <chrono>
+#include <thread>
+
+namespace stratbench::event_loop {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Keys come from so few values that they often tie, wholly or in their upper half.
+struct Lottery {
+  using Sum = Highest;
+  using Record = int;
+  struct State {
+    int winner;
+    int step;
+  };
+  struct Win {
+    size_t player;
+    int wins;
+  };
+
+  size_t players;
+  int last_step;
+
+  size_t size() const { return players; }
+  State start() const { return {-1, 0}; }
+  __host__ __device__ size_t cells() const { return players; }
+  __host__ __device__ int initial(size_t) const { return 0; }
+
+  __host__ __device__ unsigned draw(uint64_t run, uint64_t step, size_t player) const {
+    return static_cast<unsigned>(bench::SplitMix::at(run, step * players + player));
+  }
+  __host__ __device__ Sum term(size_t player, const State&, unsigned drawn, const int* wins) const {
+    return {1 + drawn % 97 + wins[player] % 3 * 0x1p-40, static_cast<int>(player)};
+  }
+  __host__ __device__ State update(State state, Sum top) const {
+    return {top.index, state.step + 1};
+  }
+  __host__ __device__ bool done(const State& state) const { return state.step > last_step; }
+  __host__ __device__ Record record(const State& state) const { return state.winner; }
+  __host__ __device__ Win change(size_t player, const int* wins) const {
+    return {player, wins[player] + 1};
+  }
+  __host__ __device__ void apply(const Win& win, int* wins) const { wins[win.player] = win.wins; }
+};
+
+template <class Strategy>
+std::vector<int> winners(const Lottery& lottery, const std::function<void()>& on_batch = [] {}) {
+  std::vector<int> found;
+  const Job<Lottery> job{lottery, UINT64_MAX, [&](const int* records, size_t count) {
+                           on_batch();
+                           found.insert(found.end(), records, records + count);
+                         }};
+  const Stream stream;
+  if constexpr (Strategy::info.knob.name != nullptr) {
+    Strategy(job, 40).run(stream);
+  } else {
+    Strategy(job).run(stream);
+  }
+  return found;
+}
+
+template <class Strategy>
+class EventLoop : public testing::Test {};
+
+using GpuStrategies =
+    testing::Types<MappedSync<Lottery>, MemcpySync<Lottery>, Speculative<Lottery>,
+                   GraphBatch<Lottery>, GraphWhile<Lottery>, Batched<Lottery>,
+                   DoubleBuffered<Lottery>, PersistentRing<Lottery>, DrawnAhead<Lottery>>;
+TYPED_TEST_SUITE(EventLoop, GpuStrategies);
+
+TYPED_TEST(EventLoop, BreaksTiesAndEndsAsTheCpuDoes) {
+  for (const size_t players : {1, 7, 32, 33, 1100}) {
+    // At once, inside a batch, and on a batch's edge.
+    for (const int steps : {0, 59, 80}) {
+      const Lottery lottery{players, steps};
+      const std::vector<int> expected = winners<CpuSingle<Lottery>>(lottery);
+      ASSERT_EQ(expected.size(), static_cast<size_t>(steps));
+      EXPECT_EQ(winners<TypeParam>(lottery), expected) << players << " players";
+    }
+  }
+}
+
+TYPED_TEST(EventLoop, LosesNothingToASlowSink) {
+  const Lottery lottery{20, 400};
+  EXPECT_EQ(winners<TypeParam>(lottery, [] { std::this_thread::sleep_for(500us); }),
+            winners<CpuSingle<Lottery>>(lottery));
+}
+
+TYPED_TEST(EventLoop, PassesOnASinksError) {
+  EXPECT_THROW(winners<TypeParam>({20, 400}, [] { throw std::length_error("disk full"); }),
+               std::length_error);
+}
+
+TEST(PersistentRing, ReturnsWithinHalfASecondOfAStalledSink) {
+  const Lottery lottery{20, 2000};
+  int batches = 0;
+  std::chrono::duration<double> resident{};
+  const auto stall_once = [&] {
+    if (++batches != 3) return;
+    const auto start = std::chrono::steady_clock::now();
+    STRATBENCH_CHECK(cudaDeviceSynchronize());
+    resident = std::chrono::steady_clock::now() - start;
+  };
+  EXPECT_EQ(winners<PersistentRing<Lottery>>(lottery, stall_once),
+            winners<CpuSingle<Lottery>>(lottery));
+  EXPECT_GT(resident, 50ms);
+  EXPECT_LT(resident, 500ms);
+}
+
+}  // namespace
+}  // namespace stratbench::event_loop

@@ -1,0 +1,91 @@
+"""Runs the built programs as a user would."""
+
+import csv
+import functools
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[1]
+BUILD = Path(os.environ.get("STRATBENCH_BUILD", ROOT / "build")).resolve()
+COMMAND = [sys.executable, "-m", "stratbench"]
+ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT / "plots"), "STRATBENCH_BIN": str(BUILD / "bin")}
+
+
+def built(name):
+    for folder in ("bin", "tests", "examples"):
+        for path in (BUILD / folder / f"stratbench-{name}", BUILD / folder / name):
+            if path.is_file():
+                return path
+    return pytest.skip(f"{name} is not built")
+
+
+def execute(*command, status=0, env=None, **options):
+    done = subprocess.run(
+        list(map(str, command)),
+        **{"capture_output": "stdout" not in options, "timeout": 1200} | options,
+        env=ENVIRONMENT | (env or {}),
+        text=True,
+        check=False,
+    )
+    assert status is None or done.returncode == status, f"{done.stdout or ''}"[-3000:] + done.stderr
+    return done
+
+
+def stratbench(*arguments, **options):
+    return execute(*COMMAND, *arguments, **options)
+
+
+def refusal(*arguments, **options):
+    """The one line that a command exits 2 with."""
+    lines = stratbench(*arguments, status=2, **options).stderr.splitlines()
+    assert len(lines) == 1, lines
+    return lines[0]
+
+
+def sets(text):
+    return [f"--set={assignment}" for assignment in text.split()]
+
+
+def solve(study, strategy, settings="", *extra, **options):
+    command = [built(study), "--solve", f"--strategy={strategy}", *sets(settings), *extra]
+    return execute(*command, **options).stdout
+
+
+def table(text):
+    return list(csv.DictReader(text.splitlines()))
+
+
+def check(study, settings, *extra):
+    """Checks every case, and returns the strategies that ran. One that fails fails the test."""
+    lines = execute(built(study), "--check", "--deadline=300", *sets(settings), *extra).stdout
+    right = [line for line in lines.splitlines() if line.endswith(" right")]
+    return {line.split()[0].split("/")[1].split("@")[0] for line in right}
+
+
+@functools.cache
+def description(study):
+    return json.loads(execute(built(study), "--describe").stdout)
+
+
+def runnable(study):
+    described = description(study)
+    return {each["name"] for each in described["study"]["strategies"]} - set(
+        described["cannot_run"]
+    )
+
+
+def why_no_gpu():
+    return description("faulty")["why_no_gpu"]
+
+
+def on_gpu(*values):
+    return pytest.param(*values, marks=pytest.mark.gpu)
+
+
+def read_strictly(path):
+    return json.loads(path.read_text(), parse_constant=pytest.fail)

@@ -1,0 +1,82 @@
+"""Made-up result files with planted truths."""
+
+import json
+import math
+import random
+
+from stratbench.reader import read_result
+
+SIZES = [10**power for power in range(1, 8)]
+
+
+def noisy(generator, time, noise, count=9):
+    return [time * math.exp(generator.gauss(0, noise)) for _ in range(count)]
+
+
+def axis(name, default):
+    kind = "choice" if isinstance(default, str) else "count"
+    fields = {"name": name, "help": "", "kind": kind, "use": "always", "unit": name}
+    return fields | {"default": default, "least": 0, "most": 1e12, "choices": []}
+
+
+def strategy(name, **fields):
+    plain = {
+        "description": "made up",
+        "needs": [],
+        "architecture": 75,
+        "gives_up": [],
+        "knob": None,
+    }
+    return {"name": name, "file": "made_up.cuh"} | plain | fields
+
+
+def result(laws, points=None, noise=0.01, seed=1, name="made_up", gpu="Test GPU", traits=None):
+    """`laws` maps each strategy, simplest first, to its true time as a function of the axes. A law
+    may return a text instead, for an error row. The first strategy is the baseline."""
+    generator = random.Random(seed)
+    points = points or [{"size": size} for size in SIZES]
+    rows, entries = [], []
+    for values in points:
+        label = "".join(f"/{key}:{value}" for key, value in values.items())
+        entries.append({"label": label, "axes": values, "units": 1})
+        for title, law in laws.items():
+            head, time = {"name": f"{name}/{title}{label}", "run_type": "iteration"}, law(**values)
+            if isinstance(time, str):
+                rows.append(head | {"error_occurred": True, "error_message": time})
+                continue
+            for sample in noisy(generator, time, noise):
+                rows.append(head | {"real_time": sample, "cpu_time": sample, "time_unit": "us"})
+    first = next(iter(points[0]))
+    study = {
+        "name": name,
+        "question": "Which is quicker?",
+        "baseline": next(iter(laws)),
+        "unit": "item",
+        "takes_input": False,
+        "axes": [axis(key, value) for key, value in points[0].items()],
+        "figures": [{"kind": "time", "x": first, "y": "", "strategy": "", "names": []}],
+        "strategies": [strategy(title, **(traits or {}).get(title, {})) for title in laws],
+        "sources": {"made_up.cuh": "// made up"},
+    }
+    context = {"stratbench_schema": 1, "gpu": gpu, "complete": True}
+    return {"context": context, "study": study, "points": entries, "benchmarks": rows}
+
+
+def save(folder, raw, name="made_up"):
+    folder.mkdir(parents=True, exist_ok=True)
+    path = folder / f"{name}.json"
+    path.write_text(json.dumps(raw))
+    return path
+
+
+def loaded(folder, raw):
+    return read_result(save(folder, raw))
+
+
+def flat(time):
+    return lambda **_: time
+
+
+def crossing_at(size_of_crossing):
+    """`small` wins below that size, and `large` above."""
+    return {"small": lambda size: size / size_of_crossing, "large": flat(1)}

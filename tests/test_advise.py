@@ -1,0 +1,79 @@
+import json
+import time
+
+import pytest
+
+from programs import ROOT, refusal, sets, stratbench
+from synthetic import crossing_at, flat, result, save
+
+
+def advice(folder, settings, *flags):
+    command = ["advise", "made_up", "--from", folder, "--json", *sets(settings), *flags]
+    return json.loads(stratbench(*command).stdout)
+
+
+@pytest.fixture
+def measured(tmp_path):
+    return save(tmp_path, result(crossing_at(3000))).parent
+
+
+def test_a_measured_point(measured):
+    answer = advice(measured, "size=1e5")
+    assert (answer["recommended"], answer["interpolated"]) == ("large", False)
+    assert answer["gain"]["value"] == pytest.approx(100 / 3, rel=0.03)
+    assert answer["gpu"] == "Test GPU"
+
+
+def test_between_points_it_interpolates_and_says_so(measured):
+    assert advice(measured, "size=2500")["recommended"] == "small"
+    assert advice(measured, "size=3600")["recommended"] == "large"
+    assert (
+        "interpolates"
+        in stratbench("advise", "made_up", "--from", measured, "--set=size=3600").stdout
+    )
+
+
+def test_outside_the_points_it_declines_and_gives_the_command(measured):
+    answer = advice(measured, "size=1e8")
+    assert answer["recommended"] is None
+    assert answer["command"] == "stratbench run made_up --set size=100000000"
+
+
+def test_two_axes_need_measured_points_on_every_side(tmp_path):
+    points = [{"n": n, "m": m} for n, m in ((1, 1), (1, 100), (100, 1), (100, 100), (10000, 1))]
+    save(tmp_path, result({"a": lambda n, m: n * m, "b": flat(200)}, points))
+    assert advice(tmp_path, "n=10 m=10")["time_us"] == pytest.approx(100, rel=0.03)
+    assert advice(tmp_path, "n=1000 m=1")["recommended"] == "b"
+    assert advice(tmp_path, "n=1000 m=10")["recommended"] is None
+
+
+def test_limits_rule_strategies_out(tmp_path):
+    traits = {
+        "unordered": {"gives_up": ["order"]},
+        "spinning": {"gives_up": ["idle_core"]},
+        "recent": {"architecture": 90},
+    }
+    laws = {"plain": flat(8), "recent": flat(4), "spinning": flat(2), "unordered": flat(1)}
+    save(tmp_path, result(laws, traits=traits))
+    flags = ["--keep-order", "--no-spin", "--max-arch=sm_80"]
+    found = [advice(tmp_path, "", *flags[:count])["recommended"] for count in range(4)]
+    assert found == ["unordered", "spinning", "recent", "plain"]
+
+
+@pytest.mark.parametrize(
+    ("setting", "cause"),
+    [("size=many", "not a number"), ("size=10,000", "one value"), ("sise=1", "no such axis")],
+)
+def test_a_bad_setting_is_refused(measured, setting, cause):
+    assert cause in refusal("advise", "made_up", "--from", measured, "--set", setting)
+
+
+def test_by_default_it_answers_from_the_published_results_in_two_seconds(tmp_path):
+    spent = []
+    for _ in range(3):
+        start = time.monotonic()
+        answer = stratbench("advise", "reduce_loop", "--set=sites=20000", cwd=tmp_path).stdout
+        spent.append(time.monotonic() - start)
+    assert "H100" in answer
+    assert str(ROOT / "strategies" / "reduce_loop") in answer
+    assert min(spent) < 2

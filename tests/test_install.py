@@ -1,0 +1,117 @@
+"""The ways to install and to use stratbench from another project. They take minutes and need a
+package index, so they run only if STRATBENCH_TEST_INSTALL is set. The git URL is HEAD."""
+
+import json
+import os
+import sys
+
+import pytest
+
+from programs import BUILD, ROOT, built, execute, refusal, stratbench
+
+slow = pytest.mark.skipif(
+    "STRATBENCH_TEST_INSTALL" not in os.environ, reason="STRATBENCH_TEST_INSTALL is not set"
+)
+QUICK_TO_BUILD = {"CUDAARCHS": "75-virtual"}
+
+
+def as_a_user(*command, cwd, **options):
+    """With none of the checkout's settings."""
+    unset = ["env", "-u", "PYTHONPATH", "-u", "STRATBENCH_BIN"]
+    return execute(
+        *unset, *command, cwd=cwd, env=QUICK_TO_BUILD | {"XDG_CACHE_HOME": str(cwd)}, **options
+    )
+
+
+def pip_install(what, folder):
+    as_a_user(sys.executable, "-m", "venv", "venv", cwd=folder)
+    as_a_user("venv/bin/pip", "install", "--quiet", "--no-compile", what, cwd=folder)
+    return folder / "venv" / "bin" / "stratbench"
+
+
+@slow
+def test_a_wheel_builds_a_study_on_first_use(tmp_path):
+    as_a_user(sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", ROOT, cwd=tmp_path)
+    command = pip_install(*tmp_path.glob("*.whl"), tmp_path)
+    assert "lookahead" in as_a_user(command, "list", cwd=tmp_path).stdout
+    assert json.loads(as_a_user(command, "advise", "transfer", "--json", cwd=tmp_path).stdout)[
+        "recommended"
+    ]
+    as_a_user(command, "run", "nested_loop", "--quick", "--strategy=cpu_*", cwd=tmp_path)
+    assert "cpu_single" in (tmp_path / "stratbench-results" / "report.html").read_text()
+    as_a_user(command, "new", "compaction", "mine", cwd=tmp_path)
+    as_a_user("cmake", "--preset", "report", cwd=tmp_path / "mine")
+
+
+@slow
+def test_from_a_git_url_a_new_project_builds_and_runs_as_written(tmp_path):
+    command = pip_install(f"git+{ROOT.as_uri()}", tmp_path)
+    as_a_user(command, "new", "event_loop", "My Chain", cwd=tmp_path)
+    said = as_a_user("cmake", "--workflow", "--preset", "report", cwd=tmp_path / "My Chain").stdout
+    assert "my_chain on " in said
+    assert (tmp_path / "My Chain" / "build" / "results" / "report.html").is_file()
+
+
+@slow
+def test_find_package_offers_both_targets_and_the_other_starters_work(tmp_path):
+    built("nested_loop")
+    execute("cmake", "--install", BUILD, "--prefix", tmp_path / "prefix")
+    starters = ROOT / "plots" / "stratbench" / "starters"
+    (tmp_path / "CMakeLists.txt").write_text(f"""
+        cmake_minimum_required(VERSION 3.25)
+        project(user LANGUAGES CXX CUDA)
+        find_package(stratbench 0.1 REQUIRED)
+        stratbench_add_study(loop SOURCES "{starters}/reduce_loop.cu" PATTERN reduce_loop)
+        stratbench_add_study(filter SOURCES "{starters}/compaction.cu" PATTERN compaction)
+        add_executable(plain "{ROOT}/examples/plain_program/plain_program.cu")
+        target_link_libraries(plain PRIVATE stratbench::strategies)""")
+    as_a_user("cmake", "-B", "build", "-DCMAKE_PREFIX_PATH=prefix", cwd=tmp_path)
+    as_a_user("cmake", "--build", "build", "--parallel", "2", cwd=tmp_path)
+    for name in ("loop", "filter"):
+        assert (
+            " right"
+            in as_a_user(f"build/bin/stratbench-{name}", "--check", "--quick", cwd=tmp_path).stdout
+        )
+
+
+@slow
+def test_add_subdirectory_offers_the_strategies_without_the_harness(tmp_path):
+    (tmp_path / "CMakeLists.txt").write_text(f"""
+        cmake_minimum_required(VERSION 3.25)
+        project(user LANGUAGES CXX CUDA)
+        set(STRATBENCH_BENCH OFF)
+        add_subdirectory("{ROOT}" stratbench)
+        add_executable(plain "{ROOT}/examples/plain_program/plain_program.cu")
+        target_link_libraries(plain PRIVATE stratbench::strategies)""")
+    as_a_user("cmake", "-B", "build", cwd=tmp_path)
+    as_a_user("cmake", "--build", "build", cwd=tmp_path)
+    assert (tmp_path / "build" / "plain").is_file()
+    assert "benchmark_DIR" not in (tmp_path / "build" / "CMakeCache.txt").read_text()
+
+
+@pytest.mark.parametrize(
+    ("pattern", "member"),
+    [("reduce_loop", "done"), ("event_loop", "record"), ("compaction", "produce")],
+)
+def test_a_missing_member_is_named_in_a_short_error(tmp_path, pattern, member):
+    built("faulty")
+    stratbench("new", pattern, tmp_path)
+    source = tmp_path / "problem.cu"
+    source.write_text(source.read_text().replace(f" {member}(", " misspelt("))
+    cache = (BUILD / "CMakeCache.txt").read_text()
+    nvcc = (
+        cache.partition("\nCMAKE_CUDA_COMPILER:")[2].partition("=")[2].partition("\n")[0] or "nvcc"
+    )
+    includes = [f"-I{BUILD}/include/{part}" for part in ("strategies", "bench")]
+    errors = execute(
+        nvcc, "-std=c++17", "-ptx", *includes, source, cwd=tmp_path, status=None
+    ).stderr
+    assert f" {member}(" in errors.partition("the problem lacks")[2].partition("\n")[0]
+    assert errors.count("\n") < 25
+
+
+def test_new_overwrites_nothing_and_knows_its_patterns(tmp_path):
+    (tmp_path / "CMakeLists.txt").write_text("mine")
+    assert "exists already" in refusal("new", "reduce_loop", tmp_path)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+    assert "compaction, event_loop, reduce_loop" in refusal("new", "fusion", tmp_path / "other")

@@ -1,0 +1,125 @@
+import csv
+import re
+from xml.etree import ElementTree
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from programs import ROOT, stratbench
+from stratbench.analysis.rules import weigh_rules
+from stratbench.figures.lines import spread
+from stratbench.figures.style import assign_looks
+from stratbench.reader import read_run
+from stratbench.report.pictures import slug
+from synthetic import crossing_at, flat, result, save
+
+HOSTILE = ["<script>alert(1)</script>", "=1+1", "a|b [x](http://x) $y^$ *z*", "../../up", "a@b:1"]
+
+
+def test_names_from_a_file_stay_text(tmp_path):
+    laws = {name: flat(number) for number, name in enumerate(HOSTILE, 1)}
+    raw = result(
+        laws | {"broken": flat("failed: <img src=x>\n# title")}, name="../<b>", gpu="@gpu<i>"
+    )
+    raw["study"]["sources"] = {"<u>.cuh": "</code></pre><script>"}
+    folder = save(tmp_path / "in", raw).parent
+    stratbench("report", folder, "--out", tmp_path / "out")
+
+    page, markdown = (
+        (tmp_path / "out" / name).read_text() for name in ("report.html", "report.md")
+    )
+    for text in (page, markdown):
+        assert not re.search("<script|<img src=x|<b>|<i>|<u>", text)
+        assert "&lt;script&gt;" in text
+    assert r"a\|b \[x\](http\://x) \$y^\$ \*z\*" in markdown
+    assert "\n# title" not in markdown
+    with (tmp_path / "out" / "results.csv").open(newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert {row["strategy"] for row in rows} == {*HOSTILE, "'=1+1", "broken"} - {"=1+1"}
+    assert rows[0]["machine"] == "'@gpu<i>"
+    (picture,) = tmp_path.rglob("*.svg")
+    assert picture.parent.parent == tmp_path / "out"
+    assert HOSTILE[2] in "".join(ElementTree.parse(picture).getroot().itertext())
+
+
+def test_the_csv_has_every_row(tmp_path):
+    raw = result(crossing_at(300) | {"absent": flat("skipped: needs sm_90")})
+    stratbench("report", save(tmp_path, raw).parent)
+    with (tmp_path / "results.csv").open(newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert [float(row["time_us"] or 0) for row in rows] == [
+        r.get("real_time", 0) for r in raw["benchmarks"]
+    ]
+    assert (rows[-1]["size"], rows[-1]["error"]) == ("10000000", "skipped: needs sm_90")
+
+
+def test_several_gpus_stand_side_by_side(tmp_path):
+    folders = [
+        save(tmp_path / gpu, result(crossing_at(at), gpu=gpu)).parent
+        for gpu, at in (("Old", 3), ("New", 3000))
+    ]
+    stratbench("report", *folders, cwd=tmp_path)
+    markdown = (tmp_path / "stratbench-report" / "report.md").read_text()
+    assert "| Old | large, at size 10 |" in markdown
+    assert "| New | small, at size 10 |" in markdown
+    pictures = re.findall(r"\]\((report_figures/.+?)\)", markdown)
+    assert len(set(pictures)) == 2
+    assert all((tmp_path / "stratbench-report" / path).is_file() for path in pictures)
+
+
+def test_a_node_that_differs_is_pointed_out(tmp_path):
+    for rank in range(6):
+        raw = result({"a": flat(1.25 if rank == 4 else 1)}, noise=0.02, seed=rank)
+        save(tmp_path / f"rank-{rank}", raw)
+    said = stratbench("report", tmp_path).stdout
+    assert re.findall(r"rank-\d", said) == ["rank-4"]
+    assert "(rank-4) differs from the rest" in (tmp_path / "report.html").read_text()
+
+
+def test_another_user_of_the_gpu_is_a_warning(tmp_path):
+    raw = result(crossing_at(300))
+    raw["context"]["other_users"] = "1 compute task"
+    stratbench("report", save(tmp_path, raw).parent)
+    assert "another process was using the GPU" in (tmp_path / "report.md").read_text()
+
+
+def test_a_rule_of_thumb_follows_the_run(tmp_path):
+    def finding(thrust):
+        laws = {"two_kernels": flat(2), "thrust": thrust}
+        raw = result(laws, [{"sites": 10}, {"sites": 1000}], name="reduce_loop", noise=0)
+        findings = weigh_rules(read_run(save(tmp_path, raw)))
+        assert findings[0].outcome == "not measured"
+        return findings[9]
+
+    assert finding(flat(1)).outcome == "holds"
+    assert "2.00x faster" in finding(flat(1)).figure
+    assert finding(flat(2)).outcome == "does not hold"
+    mixed = finding(lambda sites: 1 if sites > 10 else 3)
+    assert (mixed.outcome, mixed.depends_on) == ("depends", "sites")
+
+
+def test_the_published_run_measures_all_sixteen_rules():
+    outcomes = [each.outcome for each in weigh_rules(read_run(ROOT / "results" / "h100"))]
+    assert len(outcomes) == 16
+    assert "not measured" not in outcomes
+
+
+def test_no_two_rivals_look_alike():
+    studies = [each.study for each in read_run(ROOT / "results" / "h100").results.values()]
+    looks = assign_looks(studies)
+    for study in (each for each in studies if each.is_race):
+        styles = {(looks[name].colour, looks[name].dashes) for name in study.strategies}
+        assert len(styles) == len(study.strategies)
+
+
+@given(st.lists(st.floats(0, 1), min_size=2, max_size=20))
+def test_line_names_never_overlap(heights):
+    places = spread(sorted(heights), 0.05)
+    assert min(places) > -1e-9
+    assert max(places) <= 1
+    assert all(places[i + 1] - places[i] > 0.0499 for i in range(len(places) - 1))
+
+
+@given(st.text())
+def test_any_name_makes_a_safe_file_name(name):
+    assert re.fullmatch(r"[a-z0-9_-]{0,100}", slug(name))

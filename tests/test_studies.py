@@ -1,0 +1,119 @@
+"""Every strategy of the other studies and the examples, at sizes that divide nothing."""
+
+import json
+import shutil
+
+import pytest
+
+from programs import built, check, execute, on_gpu, runnable, sets, solve, table
+
+NO_OPT_INS = {
+    "jacobi": {"lookahead"},
+    "metropolis": {"mapped_sync_shared", "batched_shared", "drawn_ahead"},
+}
+
+
+@pytest.mark.parametrize(
+    ("study", "settings"),
+    [
+        on_gpu("overheads", ""),
+        on_gpu("staging", "table=4,1000,50004,64KiB reads=1,3 pattern=random,coalesced,broadcast"),
+        ("compaction", "items=1,33,1025,70001 density=0,0.3,1 target=host,device width=1,4"),
+        ("compaction", "items=1025,70001 density=0.3 width=1,4 precision=float solver=torus,none"),
+        (
+            "compaction",
+            "items=1500007 density=1 solver=none hits=mixed,four order=sorted block=32,512",
+        ),
+        on_gpu("transfer", "bytes=1,4,4097,1000003,30000001 direction=to_host,to_device"),
+        on_gpu("batching", "piece=1,12,4096,4099 pieces=1,3,257"),
+        on_gpu("overlap", "chunks=1,3,64 ratio=0,0.5 bytes=16,1000004"),
+        ("fusion", "basis=4,8,12,16,24 series=1,17,1025 precision=double,float"),
+        ("nested_loop", "iterations=1,2,31,64,640,1025 block=32,1024"),
+        ("jacobi", "side=1,6,33,301"),
+        ("metropolis", "observations=1,31,33,1025 events=130 batch=64"),
+        ("neighbour_pairs", "particles=1,33,70001 cutoff=0,100,2000 target=host,device"),
+    ],
+)
+def test_every_strategy_that_applies_is_right(study, settings):
+    assert check(study, settings) == runnable(study) - NO_OPT_INS.get(study, set())
+
+
+def test_the_quadrature_matches_forty_digit_values():
+    rows = table(solve("nested_loop", "cpu_single"))
+    for j, x, weight in (
+        (0, 0.999992951474173531, 1.8088772198408172e-5),
+        (1, 0.999962861923536381, 4.21067961599441774e-5),
+        (319, 0.00245245007584118797, 4.90489031812680809e-3),
+    ):
+        assert float(rows[j]["x"]) == pytest.approx(x, abs=1e-15)
+        assert float(rows[j]["weight"]) == pytest.approx(weight, rel=1e-10)
+
+
+def test_solved_hits_lie_on_the_torus():
+    rows = table(solve("compaction", "cpu_threads", "items=500 density=1 width=4"))
+    assert {int(row["item"]) for row in rows} == set(range(500))
+    for row in rows:
+        x, y, z = (float(row[f"value{axis}"]) for axis in (1, 2, 3))
+        assert ((x * x + y * y) ** 0.5 - 1) ** 2 + z * z == pytest.approx(0.25, abs=1e-10)
+
+
+def counters(study, *flags):
+    command = [built(study), "--quick", "--benchmark_repetitions=1", "--benchmark_format=json"]
+    rows = json.loads(execute(*command, *flags).stdout)["benchmarks"]
+    return {row["name"].split("/")[1].split("@")[0]: row for row in rows if "real_time" in row}
+
+
+@pytest.mark.gpu
+def test_relocatable_code_leaves_the_other_kernels_registers_alone():
+    beside = counters("nested_loop")
+    alone = dict(line.split() for line in execute(built("registers_alone")).stdout.splitlines())
+    assert "dynamic_parallelism" in beside
+    assert len(alone) == 5
+    assert {name: str(beside[name]["registers"]) for name in alone} == alone
+
+
+@pytest.mark.gpu
+def test_at_the_largest_basis_only_the_cooperative_kernel_does_not_spill():
+    rows = counters("fusion", *sets("basis=24 series=64"))
+    assert rows["monolithic"]["local_bytes"] > 1000
+    assert rows["monolithic_capped"]["registers"] <= 128
+    assert rows.get("fused_cooperative", {"local_bytes": 0})["local_bytes"] == 0
+
+
+@pytest.mark.gpu
+def test_the_plain_program_finds_its_level():
+    assert execute(built("plain_program")).stdout == "level 1000.000\n"
+
+
+def test_the_plain_program_links_neither_the_harness_nor_google_benchmark():
+    program = built("plain_program").read_bytes()
+    assert b"grid_loop" in program
+    assert b"libbenchmark" not in program
+    assert b"run_study" not in program
+
+
+SMALL = {
+    "overheads": "",
+    "reduce_loop": "sites=33,1025,40000 passes=6 block=128 batch=4 depth=3",
+    "event_loop": "reactions=7,32,70,1100 events=40 batch=16",
+    "staging": "table=1000 reads=1 pattern=random,broadcast",
+    "compaction": "items=3001 density=0.5 width=1,4 target=host,device block=64 chunks=2",
+    "transfer": "bytes=4099,600000 direction=to_host,to_device",
+    "batching": "piece=12,64 pieces=5",
+    "overlap": "chunks=5 ratio=0.01 bytes=10000",
+    "fusion": "basis=4,12,24 series=17 precision=double,float cap=128",
+    "nested_loop": "iterations=33 block=32",
+    "jacobi": "side=33 block=128 batch=12",
+}
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("tool", ["memcheck", "racecheck", "synccheck"])
+@pytest.mark.parametrize("study", SMALL)
+def test_the_sanitizer_is_clean(study, tool):
+    if shutil.which("compute-sanitizer") is None:
+        pytest.skip("compute-sanitizer is not installed")
+    sanitizer = ["compute-sanitizer", f"--tool={tool}", "--error-exitcode=9"]
+    said = execute(*sanitizer, built(study), "--check", "--deadline=40", *sets(SMALL[study])).stdout
+    assert " right" in said
+    assert "SUMMARY: 0 " in said
