@@ -1,7 +1,6 @@
 """Every strategy of the other studies and the examples, at sizes that divide nothing."""
 
 import json
-import shutil
 
 import pytest
 
@@ -60,7 +59,7 @@ def test_solved_hits_lie_on_the_torus():
 def counters(study, *flags):
     command = [built(study), "--quick", "--benchmark_repetitions=1", "--benchmark_format=json"]
     rows = json.loads(execute(*command, *flags).stdout)["benchmarks"]
-    return {row["name"].split("/")[1].split("@")[0]: row for row in rows if "real_time" in row}
+    return {row["name"].split("/")[1].split("@")[0]: row for row in rows if row["real_time"]}
 
 
 @pytest.mark.gpu
@@ -90,30 +89,3 @@ def test_the_plain_program_links_neither_the_harness_nor_google_benchmark():
     assert b"grid_loop" in program
     assert b"libbenchmark" not in program
     assert b"run_study" not in program
-
-
-SMALL = {
-    "overheads": "",
-    "reduce_loop": "sites=33,1025,40000 passes=6 block=128 batch=4 depth=3",
-    "event_loop": "reactions=7,32,70,1100 events=40 batch=16",
-    "staging": "table=1000 reads=1 pattern=random,broadcast",
-    "compaction": "items=3001 density=0.5 width=1,4 target=host,device block=64 chunks=2",
-    "transfer": "bytes=4099,600000 direction=to_host,to_device",
-    "batching": "piece=12,64 pieces=5",
-    "overlap": "chunks=5 ratio=0.01 bytes=10000",
-    "fusion": "basis=4,12,24 series=17 precision=double,float cap=128",
-    "nested_loop": "iterations=33 block=32",
-    "jacobi": "side=33 block=128 batch=12",
-}
-
-
-@pytest.mark.gpu
-@pytest.mark.parametrize("tool", ["memcheck", "racecheck", "synccheck"])
-@pytest.mark.parametrize("study", SMALL)
-def test_the_sanitizer_is_clean(study, tool):
-    if shutil.which("compute-sanitizer") is None:
-        pytest.skip("compute-sanitizer is not installed")
-    sanitizer = ["compute-sanitizer", f"--tool={tool}", "--error-exitcode=9"]
-    said = execute(*sanitizer, built(study), "--check", "--deadline=40", *sets(SMALL[study])).stdout
-    assert " right" in said
-    assert "SUMMARY: 0 " in said

@@ -54,8 +54,6 @@ ScratchLog::ScratchLog() {
   file_.reset(fdopen(mkstemp(path.data()), "w+"));
   require(file_ != nullptr);
   unlink(path.c_str());
-  static constexpr size_t kBufferBytes = 1 << 16;
-  std::setvbuf(file(), nullptr, _IOFBF, kBufferBytes);
 }
 
 void ScratchLog::clear() const {

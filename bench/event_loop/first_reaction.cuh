@@ -91,18 +91,19 @@ struct FirstReaction {
 
   __host__ __device__ Sum term(const Row& row, const State&, double drawn,
                                const double* counts) const {
-    double ways = counts[row.reactant[0]] - row.taken_before[0];
-    for (int k = 1; k < Order; ++k) ways *= counts[row.reactant[k]] - row.taken_before[k];
-    return {ways * (row.rate * drawn), row.index};
+    // No molecule is taken before the first.
+    double speed = row.rate * drawn * counts[row.reactant[0]];
+    for (int k = 1; k < Order; ++k) speed *= counts[row.reactant[k]] - row.taken_before[k];
+    return {speed, row.index};
   }
 
   __host__ __device__ State update(State state, Sum first) const {
     return {state.time_before + record(state).wait, first.key, first.index};
   }
 
-  /// Also true at extinction, where the speed is 0.
+  /// Whether the event is past the final time. Also true at extinction, where the speed is 0.
   __host__ __device__ bool done(const State& state) const {
-    return !(state.speed * (final_time - state.time_before) >= 1);
+    return !(state.speed * state.time_before <= state.speed * final_time - 1);
   }
 
   __host__ __device__ Event record(const State& state) const {

@@ -110,7 +110,8 @@ Reaction read_reaction(const Field& entry, const std::map<std::string, int>& spe
   Reaction reaction{entry["rate"].number(0, 1e100), read_side(entry["reactants"]),
                     read_side(entry["products"])};
   for (const auto& [index, count] : reaction.reactants) {
-    if ((reaction.changes[index] -= count) == 0) reaction.changes.erase(index);
+    reaction.changes[index] -= count;
+    if (reaction.changes[index] == 0) reaction.changes.erase(index);
   }
   if (reaction.order() > kMostOrder) {
     entry.refuse("takes ", reaction.order(), " molecules; the limit is ", kMostOrder);

@@ -41,8 +41,8 @@ int main(int argc, char** argv) {
       Axis::count("trajectories", "Runs to sample; 0 prints one run's events", 0, 0, 1e7)
           .solve_only(),
       Axis::choice("print", "Of the trajectories", {"moments", "each"}).solve_only()};
-  study.standard = {"reactions=32", "reactions=2,256,4096 batch=1000", "sink=csv batch=1000",
-                    "sink=csv formatter=fprintf,to_chars batch=1000"};
+  study.standard = {"reactions=32 batch=100,1000,2500", "reactions=2,256,4096 batch=1000",
+                    "sink=csv batch=1000", "sink=csv formatter=fprintf,to_chars batch=1000"};
   study.full = {"reactions=32 batch=10,100,1000,10000", "reactions=2,8,128,256,1024,4096",
                 "reactions=2,32,256,4096 sink=csv"};
   study.figures = {Figure::time_per_unit("reactions"),

@@ -167,7 +167,7 @@ void apply_filter(const std::string& filter, std::vector<Heat>& heats) {
     if (!filtered.cases.empty()) kept.push_back(filtered);
   }
   if (kept.empty()) throw BadInput(text("--benchmark_filter ", filter, " matches no case"));
-  heats = kept;
+  heats = std::move(kept);
 }
 
 /// What --set and --input ask for.

@@ -113,7 +113,13 @@ void ResultFile::add(const Point& point, const HeatResult& result) {
   for (const Outcome& outcome : result.outcomes) {
     if (!outcome.error.empty()) {
       Json row = row_head(outcome.name, 0);
-      row.update({{"error_occurred", true}, {"error_message", outcome.error}});
+      // Google Benchmark's own error rows have these zeros, and its compare.py needs them.
+      row.update({{"error_occurred", true},
+                  {"error_message", outcome.error},
+                  {"iterations", 0},
+                  {"real_time", 0},
+                  {"cpu_time", 0},
+                  {"time_unit", "us"}});
       rows_.push_back(row);
     }
     for (size_t index = 0; index < outcome.samples.size(); ++index) {

@@ -16,6 +16,13 @@ namespace {
 
 using Action = Options::Action;
 
+/// A message may quote the user's file, and must still be one line of valid text.
+void print_error(const std::string& message) {
+  auto line = Json::parse(one_line(message)).get<std::string>();
+  std::replace_if(line.begin(), line.end(), [](unsigned char byte) { return byte < ' '; }, ' ');
+  std::cerr << "error: " << line << '\n';
+}
+
 void print_description(const Study& study, const Options& options) {
   const Machine machine = Machine::open(options.device);
   Json cannot_run = Json::object();
@@ -119,10 +126,10 @@ int run_study(const Study& study, int argc, char** argv) {
   try {
     return dispatch(study, parse_options(argc, argv));
   } catch (const BadInput& error) {
-    std::cerr << "error: " << error.what() << '\n';
+    print_error(error.what());
     return 2;
   } catch (const std::exception& error) {
-    std::cerr << "error: " << error.what() << '\n';
+    print_error(error.what());
     return 1;
   }
 }

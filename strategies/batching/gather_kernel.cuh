@@ -4,7 +4,7 @@
 // It is one launch however many pieces there are, and neighbouring threads write neighbouring words
 // even across pieces, so the link carries full packets.
 //
-// Pays for all but a few large pieces.
+// Pays from about a dozen pieces up.
 #pragma once
 
 #include <stratbench/batching/job.hpp>

@@ -1,7 +1,7 @@
 // cpu_threads: each core solves a contiguous share into a list of its own, and then copies that to
 // its place in the output.
 //
-// Pays for a few thousand items, or when the input is on the host and the solver is cheap.
+// Pays when there is no GPU, or the input is on the host and the solver is cheap.
 #pragma once
 
 #include <stratbench/compaction/problem.cuh>

@@ -3,7 +3,7 @@
 // The counter stays in device memory; only the records cross the link, while other blocks still
 // solve. There is no copy to size, so there is one wait instead of two.
 //
-// Pays for a host target of any size, if order does not matter.
+// Pays for a host target from about 100,000 items up, if order does not matter.
 #pragma once
 
 #include <stratbench/compaction/block_atomic.cuh>

@@ -72,7 +72,7 @@ template <class Ready>
 void spin_until(Ready ready, cudaStream_t stream) {
   using Clock = std::chrono::steady_clock;
   // Asking the driver takes a microsecond, so it is left until the wait is already long.
-  constexpr int kSpinsBetweenQueries = 1 << 16;
+  constexpr int kSpinsBetweenQueries = 65536;
   const auto deadline = Clock::now() + std::chrono::minutes(1);
   while (Clock::now() < deadline) {
     for (int spin = 0; spin < kSpinsBetweenQueries; ++spin) {

@@ -67,6 +67,7 @@ struct GridSum {
   /// All threads call this. It returns true in exactly one, whose `value` is then the total.
   __device__ bool finish(T& value) const {
     __shared__ SharedArray<T, kWarp> scratch;
+    __syncthreads();  // An earlier call may still be reading the scratch.
     value = block_sum(value, scratch.data());
     if (gridDim.x == 1) return threadIdx.x == 0;
 

@@ -67,7 +67,7 @@ class ThreadTeam {
       return;
     }
     // Yielding lets a late member have this core when the machine is over-subscribed.
-    constexpr size_t kSpinsBeforeYield = 1 << 12;
+    constexpr size_t kSpinsBeforeYield = 4096;
     for (size_t spin = 0; phase_.load(std::memory_order_acquire) == phase; ++spin) {
       if (spin > kSpinsBeforeYield) std::this_thread::yield();
     }

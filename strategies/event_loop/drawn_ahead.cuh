@@ -83,7 +83,7 @@ class DrawingKernel {
     chunk_ = static_cast<int>(
         std::clamp<size_t>(kHalfBytes / (problem.size() * sizeof(DrawOf<Problem>)), 1, 128));
     // Whole groups of quick steps.
-    if (chunk_ > 8) chunk_ -= chunk_ % 8;
+    if (chunk_ > kQuickGroup) chunk_ -= chunk_ % kQuickGroup;
     shared_bytes_ = SharedPieces::bytes<CellOf<Problem>>(cell_count(problem)) +
                     SharedPieces::bytes<DrawOf<Problem>>(2 * chunk_ * problem.size());
     reserve_shared_memory(kernel_, shared_bytes_);

@@ -10,6 +10,8 @@
 
 namespace stratbench::event_loop {
 
+inline constexpr int kQuickGroup = 16;
+
 /// Takes some or all of `steps` steps, and returns how many. `draw(step)` is this lane's.
 template <class Problem, class Draw>
 __device__ int take_quick_steps(const Problem& problem, bool has_term, int steps,
@@ -19,19 +21,20 @@ __device__ int take_quick_steps(const Problem& problem, bool has_term, int steps
   int taken = 0;
 #if __CUDA_ARCH__ >= 800
   if constexpr (kHasCells<Problem>) {
-    constexpr int kGroup = 8;
     const unsigned my_bit = 1U << lane_id();
     bool smooth = true;
-    for (int first = 0; smooth && first + kGroup <= steps; first += kGroup) {
+    for (int first = 0; smooth && first + kQuickGroup <= steps; first += kQuickGroup) {
+      // Each lane keeps the state after one step, and the group's records are made together.
+      StateOf<Problem> kept = state;
 #pragma unroll
-      for (int step = first; step < first + kGroup; ++step) {
+      for (int step = first; step < first + kQuickGroup; ++step) {
         const Highest own = term_of(problem, item, state, draw(step), cells);
         const auto change = problem.change(item, cells);
         __syncwarp();
         const int high = has_term ? __double2hiint(own.key) : INT_MIN;
         const int top_high = __reduce_max_sync(kAllLanes, high);
-        log[max(taken - 1, 0)] = problem.record(state);
-        const bool may_win = smooth && !problem.done(problem.update(state, own));
+        // With &&, the compiler would branch round the arithmetic.
+        const bool may_win = smooth & !problem.done(problem.update(state, own));
         compute_by_now(change);
 
         const unsigned at_top = __ballot_sync(kAllLanes, high == top_high);
@@ -47,9 +50,10 @@ __device__ int take_quick_steps(const Problem& problem, bool has_term, int steps
         compute_by_now(after);
         state = smooth ? after : state;
         taken += smooth;
+        if (my_bit == 1U << (step - first)) kept = after;
       }
+      if (first + lane_id() < taken) log[first + lane_id()] = problem.record(kept);
     }
-    if (taken > 0) log[taken - 1] = problem.record(state);
   }
 #endif
   return taken;

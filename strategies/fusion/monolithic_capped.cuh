@@ -3,7 +3,7 @@
 // Fewer registers let more threads be resident, to hide the latency of memory. What no longer fits
 // is spilled, and that is more traffic to hide.
 //
-// Pays when the cap is only a little below what the kernel wants.
+// Pays at best when the cap is only a little below what the kernel wants. Far below, it is ruinous.
 #pragma once
 
 #include <stratbench/fusion/monolithic.cuh>

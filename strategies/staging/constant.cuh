@@ -3,7 +3,8 @@
 // The constant cache serves one address at a time. A warp that reads 32 different entries is served
 // 32 times over, and the cache nearest the cores holds only a few KiB.
 //
-// Pays for a small table of which all lanes read the same entry.
+// Pays at best for a small table of which all lanes read the same entry, and L1 serves that well
+// too.
 #pragma once
 
 #include <stratbench/staging/job.cuh>

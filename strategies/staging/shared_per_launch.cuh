@@ -3,7 +3,7 @@
 // Shared memory has 32 banks and no tags, so a scattered read costs a few cycles where L1 takes one
 // for each cache line touched. The copy and its barrier are paid at every launch.
 //
-// Pays when reads are scattered and each entry is read several times.
+// Pays when reads are scattered, or each entry is read many times.
 #pragma once
 
 #include <stratbench/staging/job.cuh>

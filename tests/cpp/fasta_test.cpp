@@ -36,7 +36,7 @@ TEST(Fasta, LayoutAndCaseDoNotMatter) {
         clean += symbols[random.below(symbols.size())];
         untidy +=
             static_cast<char>(random.below(2) == 0 ? std::tolower(clean.back()) : clean.back());
-        if (random.below(10) == 0) untidy += " ";
+        if (random.below(10) == 0) untidy += ' ';
         if (random.below(10) == 0) untidy += ending;
         if (random.below(30) == 0) untidy += ending + ending;
       }

@@ -1,0 +1,44 @@
+"""compute-sanitizer on every study, at small sizes."""
+
+import shutil
+
+import pytest
+
+from programs import built, execute, sets
+
+# One at a time: beside other processes on the GPU, the tool itself fails on WHILE graphs.
+pytestmark = [pytest.mark.gpu, pytest.mark.xdist_group("sanitizer")]
+
+SMALL = {
+    "overheads": "",
+    "reduce_loop": "sites=33,1025,40000 passes=6 block=128 batch=4 depth=3",
+    "event_loop": "reactions=7,32,70,1100 events=40 batch=16",
+    "staging": "table=1000 reads=1 pattern=random,broadcast",
+    "compaction": "items=3001 density=0.5 width=1,4 target=host,device block=64 chunks=2",
+    "transfer": "bytes=4099,600000 direction=to_host,to_device",
+    "batching": "piece=12,64 pieces=5",
+    "overlap": "chunks=5 ratio=0.01 bytes=10000",
+    "fusion": "basis=4,12,24 series=17 precision=double,float cap=128",
+    "nested_loop": "iterations=33 block=32",
+    "jacobi": "side=33 block=128 batch=12",
+}
+
+# Only memcheck supports dynamic parallelism. The price list's long kernels use no shared memory,
+# which is all that racecheck looks at, and would take it minutes.
+LEFT_OUT = {
+    "memcheck": "^$",
+    "synccheck": "dynamic_parallelism|child_launch",
+    "racecheck": "dynamic_parallelism|overheads/(child|.*read|.*copy|link|arithmetic|.*barrier)",
+}
+
+
+@pytest.mark.parametrize("tool", LEFT_OUT)
+@pytest.mark.parametrize("study", SMALL)
+def test_the_sanitizer_is_clean(study, tool):
+    if shutil.which("compute-sanitizer") is None:
+        pytest.skip("compute-sanitizer is not installed")
+    sanitizer = ["compute-sanitizer", f"--tool={tool}", "--error-exitcode=9", "--print-limit=3"]
+    flags = ["--check", f"--benchmark_filter=-{LEFT_OUT[tool]}", *sets(SMALL[study])]
+    said = execute(*sanitizer, built(study), *flags).stdout
+    assert " right" in said
+    assert "SUMMARY: 0 " in said
