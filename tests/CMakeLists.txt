@@ -22,6 +22,10 @@ endforeach()
 
 stratbench_find_python(python dependencies test)
 add_test(NAME python_tests WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
-  COMMAND "${python}" -m pytest -q --numprocesses=auto --maxprocesses=8 --dist=loadgroup)
-set_tests_properties(python_tests PROPERTIES TIMEOUT 3600
+  COMMAND "${python}" -m pytest -q --numprocesses=auto --maxprocesses=8 --dist=loadgroup
+          --ignore=tests/test_sanitizer.py)
+# Alone on the GPU: beside other processes, the sanitizer is slow and unreliable.
+add_test(NAME sanitizer_tests WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+  COMMAND "${python}" -m pytest -q tests/test_sanitizer.py)
+set_tests_properties(python_tests sanitizer_tests PROPERTIES TIMEOUT 3600 RUN_SERIAL ON
   ENVIRONMENT "STRATBENCH_BUILD=${PROJECT_BINARY_DIR}")

@@ -6,8 +6,7 @@ import pytest
 
 from programs import built, execute, sets
 
-# One at a time: beside other processes on the GPU, the tool itself fails on WHILE graphs.
-pytestmark = [pytest.mark.gpu, pytest.mark.xdist_group("sanitizer")]
+pytestmark = pytest.mark.gpu
 
 SMALL = {
     "overheads": "",

@@ -7,7 +7,7 @@ from stratbench.analysis.ranges import Crossover, Slice, crossovers, leads
 from stratbench.analysis.statistics import Ratio, Timing
 from stratbench.analysis.verdicts import Entry, Verdict, twins_tied
 from stratbench.model import Axis, Point, Result
-from stratbench.quantities import axis_value, counted, duration, rate, times
+from stratbench.quantities import counted, duration, rate, times
 
 
 def listed(words: list[str]) -> str:
@@ -75,7 +75,8 @@ def crossing(crossover: Crossover, axis: Axis) -> str:
     between = f"between {axis.show(crossover.low)} and {axis.show(crossover.high)}"
     if crossover.estimate is None:
         return between
-    return f"near {axis_value(float(f'{crossover.estimate:.2g}'), axis.unit)} ({between})"
+    estimate = float(f"{crossover.estimate:.2g}")
+    return f"near {axis.show(round(estimate) if axis.kind == 'count' else estimate)} ({between})"
 
 
 def ranges(along: Slice) -> str:

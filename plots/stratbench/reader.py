@@ -67,7 +67,7 @@ def _strategy(raw: Any) -> Strategy:
         name=_text(raw["name"]),
         description=_text(raw["description"]),
         needs=_texts(raw["needs"]),
-        architecture=_typed(raw["architecture"], int),
+        architecture=int(_number(raw["architecture"])),
         gives_up=_texts(raw["gives_up"]),
         knob=_text(knob["name"]) if knob else "",
         knob_help=_text(f"{knob['range']}, default {knob['default']}") if knob else "",
@@ -177,7 +177,7 @@ def read_result(path: Path) -> Result:
     schema = context.get("stratbench_schema") if isinstance(context, dict) else None
     if schema is None:
         raise BadInputError(f"{path}: not a stratbench result: it has no stratbench_schema")
-    if str(schema) != str(SCHEMA):
+    if schema != SCHEMA:
         raise BadInputError(
             f"{path}: stratbench_schema is {schema!r}, and this version reads only {SCHEMA}; "
             "a newer stratbench is needed"

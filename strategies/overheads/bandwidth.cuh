@@ -28,8 +28,12 @@ __device__ inline unsigned low_bytes(uint4 four) {
   return low_bytes(four.x + four.y + four.z + four.w);
 }
 
+/// The bounds leave a thread the registers for all its loads, which would otherwise take turns.
 template <class Word, int InFlight>
-__global__ void count_words(const Word* __restrict__ words, size_t size, int sweeps, Tally* tally) {
+__global__ __launch_bounds__(512,
+                             InFlight > 4 ? 1 : 2) void count_words(const Word* __restrict__ words,
+                                                                    size_t size, int sweeps,
+                                                                    Tally* tally) {
   Tally count = 0;
   for (int sweep = 0; sweep < sweeps; ++sweep) {
     const size_t first = size_t{blockIdx.x} * blockDim.x * InFlight + threadIdx.x;

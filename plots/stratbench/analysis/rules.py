@@ -66,13 +66,13 @@ def _read_side(
     for name, entry in entries_at(result.study, there).items():
         if not any(fnmatchcase(name, glob) for glob in side["strategies"]):
             continue
-        title, timing = name, entry.timing
+        title, timing = entry.title, entry.timing
         if "setting" in side:
             wanted = (name, side["setting"])
             cases = [c for c in there.cases if (c.strategy, c.setting) == wanted and c.times]
             if not cases:
                 continue
-            title = f"{name} with {entry.strategy.knob} {side['setting']}"
+            title = f"{name} ({entry.strategy.knob} {side['setting']})"
             timing = Timing.of(cases[0].times)
         if there is not point:
             changed = {k: v for k, v in there.values.items() if v != point.values[k]}
@@ -84,6 +84,7 @@ def _read_side(
 
 def _weigh(result: Result, test: Mapping[str, Any], number: int) -> Iterator[Evidence]:
     per = test.get("per", "")
+    each = f", per {result.study.unit}" if per == "unit" else ""
     for point in result.points:
         if not _matches(point, test.get("where", {})):
             continue
@@ -111,7 +112,7 @@ def _weigh(result: Result, test: Mapping[str, Any], number: int) -> Iterator[Evi
                 else "ties with"
             )
             supports = ahead if test["claim"] == "faster" else not behind
-            figure = f"{favoured[0]} {relation} {rival[0]}{place}"
+            figure = f"{favoured[0]} {relation} {rival[0]}{each}{place}"
             yield Evidence(supports, speed_up, figure, number, point.values)
 
 
