@@ -56,10 +56,12 @@ def test_a_time_is_that_of_one_whole_job_and_cpu_time_is_apart():
     flags = [
         "--benchmark_filter=slow/size:1",
         "--benchmark_repetitions=3",
+        "--benchmark_min_time=2x",
         "--benchmark_format=json",
     ]
     rows = json.loads(execute(built("faulty"), *flags).stdout)["benchmarks"]
     assert [row["name"] for row in rows] == ["faulty/cpu_slow/size:1"] * 3
+    assert rows[0]["iterations"] == 2
     assert 50_000 <= min(row["real_time"] for row in rows) < 100_000
     assert max(row["cpu_time"] for row in rows) < 25_000
 

@@ -80,6 +80,7 @@ void Entrant::qualify(Arena& arena) {
 }
 
 void Entrant::calibrate() {
+  runs_per_sample_ = track_.options.runs_per_sample.value_or(1);
   if (run_seconds_ > 2 * kSelfWarmingSeconds && track_.options.sample_seconds <= run_seconds_) {
     return;
   }
@@ -91,7 +92,7 @@ void Entrant::calibrate() {
       run_seconds_ = run_once(false).seconds;
       ++runs;
     } while (seconds_since(start) < track_.options.sample_seconds);
-    runs_per_sample_ = std::max<int64_t>(runs - 1, 1);
+    if (!track_.options.runs_per_sample) runs_per_sample_ = std::max<int64_t>(runs - 1, 1);
   });
 }
 

@@ -111,8 +111,11 @@ std::map<std::string, Setter> setters(Options& options) {
        [&](Typed value) { options.repetitions = whole_within(value, 1, 10000); }},
       {"--benchmark_min_time",
        [&](Typed value) {
-         // "1x" asks for one run a sample.
-         options.sample_seconds = value == "1x" ? 0 : seconds_within(value, 0, 10);
+         if (!value.empty() && value.back() == 'x') {
+           options.runs_per_sample = whole_within(value.substr(0, value.size() - 1), 1, 1000000);
+         } else {
+           options.sample_seconds = seconds_within(value, 0, 10);
+         }
        }},
       {"--benchmark_context",
        [&](Typed value) {

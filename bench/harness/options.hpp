@@ -27,6 +27,7 @@ struct Options {
   bool json_on_stdout = false;
   int repetitions = 9;
   double sample_seconds = 0.002;
+  std::optional<int> runs_per_sample;  ///< If set, in place of as many as fill those seconds.
   std::map<std::string, std::string> context;
 
   bool events = false;

@@ -6,6 +6,8 @@
 
 #include <cuda_runtime_api.h>
 
+#include <functional>
+
 namespace stratbench {
 
 class Graph {
@@ -13,8 +15,7 @@ class Graph {
   Graph() = default;
 
   /// The graph of whatever `enqueue(stream)` queues.
-  template <class Enqueue>
-  static Graph capture(Enqueue enqueue) {
+  static Graph capture(const std::function<void(cudaStream_t)>& enqueue) {
     const Description graph = empty_description();
     capture_into(graph.get(), enqueue);
     return Graph(graph.get());
@@ -22,8 +23,8 @@ class Graph {
 
   /// A do-while loop round whatever `enqueue(stream, condition)` queues. A kernel in the body ends
   /// the loop with `cudaGraphSetConditional(condition, 0)`.
-  template <class Enqueue>
-  static Graph capture_loop(Enqueue enqueue) {
+  static Graph capture_loop(
+      const std::function<void(cudaStream_t, cudaGraphConditionalHandle)>& enqueue) {
     const Description graph = empty_description();
     cudaGraphConditionalHandle condition = 0;
     STRATBENCH_CHECK(
@@ -63,8 +64,7 @@ class Graph {
     return Description(graph);
   }
 
-  template <class Enqueue>
-  static void capture_into(cudaGraph_t graph, Enqueue enqueue) {
+  static void capture_into(cudaGraph_t graph, const std::function<void(cudaStream_t)>& enqueue) {
     const Stream stream;
     STRATBENCH_CHECK(cudaStreamBeginCaptureToGraph(stream, graph, nullptr, nullptr, 0,
                                                    cudaStreamCaptureModeThreadLocal));

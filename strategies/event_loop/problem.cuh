@@ -13,19 +13,23 @@
 //   size_t size() const;
 //   State start() const;
 //   __host__ __device__ Sum term(size_t i, const State&) const;   may write; seen in the next step
-//   __host__ __device__ State update(State, Sum) const;           runs in every thread
+//   __host__ __device__ State update(State, Sum) const;
 //   __host__ __device__ bool done(const State&) const;
-//   __host__ __device__ Record record(const State&) const;   may see start(), to no effect
+//   __host__ __device__ Record record(const State&) const;
 //
-// A problem may opt in to more, all __host__ __device__ and const:
+// The last three run in many threads at once, and on states that are then dropped, so they must not
+// touch the arrays. A problem may opt in to more, all __host__ __device__ and const:
 //
-//   I item(size_t i)                     a row of a read-only table; `term` takes I for i
-//   D draw(run, step, i)                 work that needs no state, such as a counter-based random
-//                                        number; `term` takes D after the state
-//   size_t cells(), Cell initial(c)      an array that belongs to the run, kept in shared memory;
-//                                        `term` takes a const Cell* last. Sum must be Highest, and
-//   C change(item, const Cell*)          the winner alone alters the cells: `change` reads, and
-//   void apply(C, Cell*)                 `apply` writes
+//   I item(size_t i)                  a row of a read-only table; `term` takes I for i
+//   D draw(run, step, i)              work that needs no state, such as a counter-based random
+//                                     number; `term` takes D after the state
+//   size_t cells(), Cell initial(c)   an array that belongs to the run, kept in shared memory;
+//                                     `term` takes a const Cell* last
+//
+// With cells, `term` must write nothing and return Highest{key, i}. The winner alone alters them:
+//
+//   C change(item, const Cell*)       reads what it needs
+//   void apply(C, Cell*)              writes
 #pragma once
 
 #include <stratbench/core/device.cuh>

@@ -1,7 +1,7 @@
 // Steps for one warp with no branch between them, for problems with cells.
 //
 // A lone warp hides no latency, so a step takes as long as its chain of dependent instructions, and
-// each branch and each warp-wide reduction adds some 30 cycles. Here the upper halves of the keys
+// each branch and each warp-wide reduction lengthens it. Here the upper halves of the keys
 // alone pick the winner, and each lane has already worked out whether its own win would end the
 // run. A step that ties or ends commits nothing, nor do those after it, and is left to take_steps.
 #pragma once
