@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from programs import built, execute
 from stratbench.errors import BadInputError
-from stratbench.quantities import duration, parse_number, plain_digits
+from stratbench.quantities import axis_value, duration, parse_number, plain_digits
 
 
 @pytest.mark.parametrize("typed", ["65536", "6.5536e4", "2^16", "64KiB", "64 kib", " 65.536kB "])
@@ -39,3 +39,9 @@ def test_a_duration_takes_the_unit_that_suits_it():
         "1 ms",
         "2.5 s",
     ]
+
+
+def test_a_size_is_shown_in_the_units_in_which_it_is_round():
+    sizes = (0, 512, 2**12, 3 * 2**26, 300_000, 3_200_000)
+    shown = ["0 B", "512 B", "4 KiB", "192 MiB", "300 kB", "3.2 MB"]
+    assert [axis_value(size, "bytes") for size in sizes] == shown

@@ -70,8 +70,10 @@ def axis_value(value: float | str, unit: str = "") -> str:
     if isinstance(value, str):
         return value
     if unit == "bytes":
+        # 3.2 MB is 3125 KiB only by chance.
+        round_in_tens = value == float(f"{value:.2g}")
         for name, size in (("GiB", 2**30), ("MiB", 2**20), ("KiB", 2**10)):
-            if value >= size and value % size == 0:
+            if value % size == 0 and not round_in_tens:
                 return f"{value / size:.0f} {name}"
         return _scaled(value, [" B", " kB", " MB", " GB"])
     return f"{int(value):,}" if value == int(value) else plain_digits(float(f"{value:.6g}"))

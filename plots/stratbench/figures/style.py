@@ -1,6 +1,7 @@
 """The look that all figures share, and each strategy's own colour, dashes and marker."""
 
 import io
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
@@ -87,7 +88,8 @@ def label_values(plot_axis: PlotAxis, axis: Axis, places: dict[float, float]) ->
         if not kept or place - kept[-1] >= room:
             kept.append(place)
     plot_axis.set_major_locator(FixedLocator(kept))
-    plot_axis.set_ticklabels([axis.show(places[place]) for place in kept])
+    # In full, 1,000,000 and 10,000,000 run into each other.
+    plot_axis.set_ticklabels([re.sub(",000,000$", " M", axis.show(places[at])) for at in kept])
     plot_axis.set_label_text(printable(axis.title))
 
 
