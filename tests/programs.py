@@ -4,6 +4,8 @@ import csv
 import functools
 import json
 import os
+import resource
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -45,6 +47,16 @@ def refusal(*arguments, **options):
     lines = stratbench(*arguments, status=2, **options).stderr.splitlines()
     assert len(lines) == 1, lines
     return lines[0]
+
+
+def file_size_limit(most_bytes):
+    """A `preexec_fn` under which a longer file fails to be written, as on a full disk."""
+
+    def limit():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes, most_bytes))
+
+    return limit
 
 
 def sets(text):

@@ -2,7 +2,6 @@
 
 import json
 import os
-import resource
 import signal
 import subprocess
 import time
@@ -15,6 +14,7 @@ from programs import (
     ENVIRONMENT,
     built,
     execute,
+    file_size_limit,
     on_gpu,
     read_strictly,
     refusal,
@@ -152,10 +152,6 @@ def test_earlier_results_are_kept_and_a_different_request_does_not_resume(tmp_pa
 
 
 def test_a_full_disk_leaves_the_last_saved_file_whole(tmp_path):
-    def limit_file_size():
-        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-        resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
-
     out = tmp_path / "faulty.json"
     sizes = ",".join(map(str, range(20, 40)))
     command = [
@@ -164,6 +160,9 @@ def test_a_full_disk_leaves_the_last_saved_file_whole(tmp_path):
         f"--set=size={sizes}",
         f"--benchmark_out={out}",
     ]
-    assert "cannot be written" in execute(*command, status=2, preexec_fn=limit_file_size).stderr
+    assert (
+        "cannot be written"
+        in execute(*command, status=2, preexec_fn=file_size_limit(20_000)).stderr
+    )
     assert 0 < len(read_result(out).points) < 20
     assert list(tmp_path.iterdir()) == [out]

@@ -1,8 +1,6 @@
 import json
 import os
 import re
-import resource
-import signal
 import subprocess
 from pathlib import Path
 
@@ -10,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from programs import built, check, execute, on_gpu, refusal, runnable, solve, table
+from programs import built, check, execute, file_size_limit, on_gpu, refusal, runnable, solve, table
 
 DECAY = {
     "t_final": 1e9,
@@ -148,14 +146,10 @@ def test_a_full_disk_is_an_error(events):
 
 
 def test_a_log_that_is_cut_short_fails_the_case():
-    def limit_file_size():
-        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
-
     command = [built("event_loop"), "--strategy=cpu_single", "--set=sink=csv"]
     assert (
         "cannot write the event log"
-        in execute(*command, status=1, preexec_fn=limit_file_size).stdout
+        in execute(*command, status=1, preexec_fn=file_size_limit(1000)).stdout
     )
 
 

@@ -36,6 +36,14 @@ class Axis:
     def title(self) -> str:
         return f"{self.name} ({self.unit})" if self.unit not in ("", self.name) else self.name
 
+    @property
+    def unset(self) -> Value | None:
+        """An optional axis's default of 0 means "not set", which is no place on the axis."""
+        return self.default if self.use == "optional" and self.default == 0 else None
+
+    def is_mentioned_at(self, value: Value) -> bool:
+        return self.use == "always" or value != self.default
+
     def show(self, value: Value) -> str:
         return axis_value(value, self.unit)
 
@@ -100,7 +108,7 @@ class Study:
         return ", ".join(
             f"{axis.name} {axis.show(value)}"
             for axis, value in shown
-            if axis.use == "always" or value != axis.default
+            if axis.is_mentioned_at(value)
         )
 
 

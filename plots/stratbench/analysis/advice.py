@@ -101,8 +101,7 @@ def _estimate(
                 return value, found
         return None
 
-    unset = 0 if axis.use == "optional" and axis.default == 0 else None
-    measured = [float(value) for value in groups if value != unset]
+    measured = [float(value) for value in groups if value != axis.unset]
     low = nearest([value for value in measured if value < target])
     high = nearest([value for value in measured if value > target])
     if not low or not high:

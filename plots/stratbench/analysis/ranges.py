@@ -53,9 +53,7 @@ def group_by_others(
 def slices_along(axis: Axis, judged: list[Judged]) -> list[Slice]:
     if not axis.numeric or axis.use == "solve_only":
         return []
-    # An optional axis's default of 0 means "not set", which is no place on the axis.
-    unset = axis.default if axis.use == "optional" and axis.default == 0 else None
-    placed = [each for each in judged if each.point.values[axis.name] != unset]
+    placed = [each for each in judged if each.point.values[axis.name] != axis.unset]
     return [
         Slice(axis, others, sorted(members, key=lambda each: each.point.values[axis.name]))
         for others, members in group_by_others(placed, axis.name)

@@ -35,8 +35,7 @@ def _load(study: str, source: Path | None) -> Result:
 def _command(result: Result, advice: Advice) -> str:
     words = ["stratbench", "run", result.study.name]
     for name, value in advice.values.items():
-        axis = result.study.axes[name]
-        if axis.use == "always" or value != axis.default:
+        if result.study.axes[name].is_mentioned_at(value):
             words += ["--set", f"{name}={plain_digits(value)}"]
     return shlex.join(words)
 

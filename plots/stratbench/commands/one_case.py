@@ -5,7 +5,7 @@ import signal
 from typing import NoReturn
 
 from stratbench.errors import BadInputError
-from stratbench.running.binaries import find_binaries
+from stratbench.running.binaries import device_arguments, find_binaries
 from stratbench.running.request import Request
 
 
@@ -14,6 +14,6 @@ def become(request: Request, action: str, device: int | None) -> NoReturn:
     if len(request.targets) != 1:
         raise BadInputError(f"{action} takes one case: name one study and one --strategy")
     binary = find_binaries(request.targets)[0]
-    arguments = request.arguments + ([] if device is None else [f"--device={device}"])
+    arguments = request.arguments + device_arguments(device)
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     os.execv(binary, [str(binary), action, *arguments])

@@ -7,7 +7,7 @@ from stratbench.model import Result
 from stratbench.places import DEFAULT_PUBLISHED
 from stratbench.reader import gather_run, read_result, result_files
 from stratbench.report.write import write_report
-from stratbench.running.binaries import describe
+from stratbench.running.binaries import describe, device_arguments
 from stratbench.running.locks import exclusive
 from stratbench.running.measure import measure, result_path, set_aside
 from stratbench.running.ranks import own_rank
@@ -53,7 +53,7 @@ def run(request: Request, device: int | None, folder: Path, resume: bool, deadli
             machine = describe(plans[0].binary, device)
     if machine.why_no_gpu:
         say(f"No GPU ({machine.why_no_gpu}): measuring only the cpu_* strategies.")
-    arguments = request.arguments + ([] if device is None else [f"--device={device}"])
+    arguments = request.arguments + device_arguments(device)
 
     with exclusive(folder):
         if not resume and (shelf := set_aside(folder, plans)):

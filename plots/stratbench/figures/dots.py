@@ -5,7 +5,15 @@ from collections.abc import Mapping
 from matplotlib.figure import Figure
 
 from stratbench.analysis.statistics import Timing
-from stratbench.figures.style import FAINT, INK, Look, label_log_scale, printable, to_svg
+from stratbench.figures.style import (
+    FAINT,
+    INK,
+    Look,
+    drawn_interval,
+    label_log_scale,
+    printable,
+    to_svg,
+)
 from stratbench.quantities import duration
 
 
@@ -23,8 +31,8 @@ def draw_dots(
     for row, name in enumerate(names):
         look, timing = looks.get(name, Look(INK, "-", "o")), timings[name]
         axes.plot(timing.median, row, color=look.colour, marker=look.marker)
-        if timing.interval[1] < 10 * timing.median:
-            axes.hlines(row, *timing.interval, color=look.colour)
+        if interval := drawn_interval(timing):
+            axes.hlines(row, *interval, color=look.colour)
         axes.annotate(
             duration(timing.median), (timing.median, row), (9, 0), textcoords="offset points",
             va="center", size=9,

@@ -13,6 +13,7 @@ from stratbench.figures.style import (
     FAINT,
     INK,
     Look,
+    drawn_interval,
     label_log_scale,
     label_values,
     printable,
@@ -102,8 +103,7 @@ def _draw_measure(
         xs, ys, lows, highs = [x for x, _ in timed], [], [], []
         for _, each in timed:
             timing = each.verdict.entries[name].timing
-            # An interval from too few samples is unbounded, and is then not drawn.
-            bounds = timing.interval if timing.interval[1] < 10 * timing.median else [timing.median]
+            bounds = drawn_interval(timing) or [timing.median]
             ys.append(measure.of(timing.median, each.point.units))
             lows.append(min(measure.of(bound, each.point.units) for bound in bounds))
             highs.append(max(measure.of(bound, each.point.units) for bound in bounds))

@@ -10,6 +10,7 @@ from matplotlib.axis import Axis as PlotAxis
 from matplotlib.figure import Figure
 from matplotlib.ticker import FixedLocator, FuncFormatter, LogLocator, NullFormatter, NullLocator
 
+from stratbench.analysis.statistics import Timing
 from stratbench.model import Axis, Study
 
 # Paul Tol's muted scheme and black, which readers with any common colour blindness can tell apart.
@@ -66,6 +67,12 @@ def assign_looks(studies: Iterable[Study]) -> dict[str, Look]:
 def printable(text: str) -> str:
     """XML cannot hold control characters, and a very long name would leave no room for the plot."""
     return "".join(letter if letter.isprintable() else " " for letter in text[:110])
+
+
+def drawn_interval(timing: Timing) -> tuple[float, float] | None:
+    """An interval from too few samples is unbounded, and is then not drawn."""
+    low, high = timing.interval
+    return (low, high) if high < 10 * timing.median else None
 
 
 def label_log_scale(axis: PlotAxis, show: Callable[[float], str]) -> None:

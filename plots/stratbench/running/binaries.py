@@ -120,8 +120,12 @@ class Description:
     cannot_run: dict[str, str]
 
 
+def device_arguments(device: int | None) -> list[str]:
+    return [] if device is None else [f"--device={device}"]
+
+
 def describe(binary: Path, device: int | None) -> Description:
-    answer = _ask(binary, ["--describe", *([] if device is None else [f"--device={device}"])])
+    answer = _ask(binary, ["--describe", *device_arguments(device)])
     machine = answer["machine"]
     return Description(
         answer["study"], machine["gpu"], machine["driver"], answer["devices"], answer["bus_id"],
