@@ -11,7 +11,7 @@ import typer
 
 from stratbench.errors import BadInputError
 from stratbench.places import own_results, results_at
-from stratbench.terminal import comparison_lines, say
+from stratbench.printing import say
 
 app = typer.Typer(
     help="Answers 'how should I structure this on my GPU?' by measurement.",
@@ -165,6 +165,7 @@ def compare(
     """List what changed between two runs or two GPUs."""
     from stratbench.analysis import comparison
     from stratbench.reader import read_run
+    from stratbench.terminal import comparison_lines
 
     share = _threshold(threshold)
     before, after = read_run(results_at(old)), read_run(results_at(new))

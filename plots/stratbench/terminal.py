@@ -1,6 +1,5 @@
 """What the commands print."""
 
-import sys
 from collections.abc import Iterator, Mapping
 
 from stratbench import phrases
@@ -10,12 +9,6 @@ from stratbench.analysis.statistics import NOISE_BAND
 from stratbench.analysis.verdicts import judge
 from stratbench.model import Result, Study
 from stratbench.quantities import counted, duration, plain_digits
-
-
-def say(line: str = "", err: bool = False) -> None:
-    """Names come from files, and must not steer the terminal or break a line in two."""
-    shown = "".join(letter if letter.isprintable() else " " for letter in line)
-    print(shown, file=sys.stderr if err else sys.stdout, flush=True)
 
 
 def study_lines(study: Study, cannot_run: Mapping[str, str]) -> Iterator[str]:

@@ -12,9 +12,10 @@ from stratbench.analysis.advice import Advice, Limits, advise, wanted_point
 from stratbench.errors import BadInputError
 from stratbench.model import Result, Strategy
 from stratbench.places import DEFAULT_PUBLISHED, HOME, own_results, results_at
+from stratbench.printing import say
 from stratbench.quantities import duration, plain_digits
 from stratbench.reader import read_result, read_run
-from stratbench.terminal import say, verdict_lines
+from stratbench.terminal import verdict_lines
 
 
 def _load(study: str, source: Path | None) -> Result:

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from stratbench.places import DEFAULT_PUBLISHED
+from stratbench.printing import say
 from stratbench.reader import read_result
 from stratbench.running.binaries import available_studies, built_studies, describe, find_binaries
-from stratbench.terminal import say, study_lines
+from stratbench.terminal import study_lines
 
 
 def list_studies(targets: Sequence[str], device: int | None) -> None:

@@ -5,6 +5,7 @@ from pathlib import Path
 from stratbench.errors import BadInputError
 from stratbench.model import Result
 from stratbench.places import DEFAULT_PUBLISHED
+from stratbench.printing import say
 from stratbench.reader import gather_run, read_result, result_files
 from stratbench.report.write import write_report
 from stratbench.running.binaries import describe, device_arguments
@@ -12,7 +13,7 @@ from stratbench.running.locks import exclusive
 from stratbench.running.measure import measure, result_path, set_aside
 from stratbench.running.ranks import own_rank
 from stratbench.running.request import Request
-from stratbench.terminal import say, verdict_lines
+from stratbench.terminal import verdict_lines
 
 
 def _readable_results(folder: Path) -> list[Result]:

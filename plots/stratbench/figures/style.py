@@ -12,6 +12,7 @@ from matplotlib.ticker import FixedLocator, FuncFormatter, LogLocator, NullForma
 
 from stratbench.analysis.statistics import Timing
 from stratbench.model import Axis, Study
+from stratbench.printing import without_controls
 
 # Paul Tol's muted scheme and black, which readers with any common colour blindness can tell apart.
 # Dashes and markers repeat on other periods, so no line is known by its colour alone.
@@ -66,7 +67,7 @@ def assign_looks(studies: Iterable[Study]) -> dict[str, Look]:
 
 def printable(text: str) -> str:
     """XML cannot hold control characters, and a very long name would leave no room for the plot."""
-    return "".join(letter if letter.isprintable() else " " for letter in text[:110])
+    return without_controls(text[:110])
 
 
 def drawn_interval(timing: Timing) -> tuple[float, float] | None:

@@ -75,9 +75,10 @@ def find_binaries(targets: Sequence[str]) -> list[Path]:
             raise BadInputError(
                 f"{target}: no such study or binary; there are {', '.join(available)}"
             )
-    if missing := [name for name in wanted if name in available and name not in built_studies()]:
-        _build(missing)
     built = built_studies()
+    if missing := [name for name in wanted if name in available and name not in built]:
+        _build(missing)
+        built = built_studies()
     return [built[target] if target in available else Path(target).resolve() for target in wanted]
 
 

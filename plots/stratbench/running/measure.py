@@ -8,10 +8,10 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
+from stratbench.printing import say
 from stratbench.running.binaries import Description, Plan
 from stratbench.running.nvml import gpu_facts
 from stratbench.running.supervisor import Supervisor
-from stratbench.terminal import say
 
 
 def result_path(folder: Path, plan: Plan) -> Path:
