@@ -9,7 +9,7 @@ from typing import Any
 
 from stratbench.analysis.statistics import Timing, clearly_faster
 from stratbench.analysis.verdicts import entries_at
-from stratbench.model import Point, Result, Run, Value
+from stratbench.model import Point, Result, Run, Strategy, Value
 from stratbench.quantities import duration, times
 
 
@@ -56,6 +56,12 @@ def _moved(result: Result, point: Point, side: Mapping[str, Any]) -> Point | Non
     return found[0] if found else None
 
 
+def _is_on_side(strategy: Strategy, side: Mapping[str, Any]) -> bool:
+    if "on_cpu" in side:
+        return strategy.on_cpu is side["on_cpu"]
+    return any(fnmatchcase(strategy.name, glob) for glob in side["strategies"])
+
+
 def _read_side(
     result: Result, point: Point, side: Mapping[str, Any], per: str
 ) -> tuple[str, Timing] | None:
@@ -64,7 +70,7 @@ def _read_side(
         return None
     found = []
     for name, entry in entries_at(result.study, there).items():
-        if not any(fnmatchcase(name, glob) for glob in side["strategies"]):
+        if not _is_on_side(entry.strategy, side):
             continue
         title, timing = entry.title, entry.timing
         if "setting" in side:
