@@ -13,6 +13,7 @@
 #pragma once
 
 #include <stratbench/core/device.cuh>
+#include <stratbench/core/members.hpp>
 #include <stratbench/core/strategy.hpp>
 
 #include <cstddef>
@@ -64,8 +65,6 @@ namespace detail {
 template <class P>
 using Most = decltype(int{P::kMost});
 template <class P>
-using Size = decltype(size_t{std::declval<const P&>().size()});
-template <class P>
 using Produce = decltype(std::declval<const P&>().produce(size_t{}, std::declval<FoundOf<P>&>()));
 }  // namespace detail
 
@@ -76,7 +75,7 @@ constexpr bool is_complete() {
     static_assert(kNever<P>, "the problem lacks the type Record");
   } else if constexpr (!kCompiles<detail::Most, P>) {
     static_assert(kNever<P>, "the problem lacks: static constexpr int kMost");
-  } else if constexpr (!kCompiles<detail::Size, P>) {
+  } else if constexpr (!kCompiles<member::Size, P>) {
     static_assert(kNever<P>, "the problem lacks: size_t size() const");
   } else if constexpr (!kCompiles<detail::Produce, P>) {
     static_assert(kNever<P>,

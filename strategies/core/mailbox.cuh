@@ -7,6 +7,7 @@
 
 #include <stratbench/core/buffer.hpp>
 #include <stratbench/core/device.cuh>
+#include <stratbench/core/ptx.cuh>
 #include <stratbench/core/stream.hpp>
 
 #include <cuda/atomic>
@@ -15,12 +16,6 @@
 #include <cstring>
 
 namespace stratbench {
-
-__device__ inline uint64_t device_nanoseconds() {
-  uint64_t now = 0;
-  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
-  return now;
-}
 
 /// Spins until `ready()`, and returns false if that takes longer than `patience_ns`.
 template <class Ready>

@@ -13,6 +13,7 @@ class MappedSync {
  public:
   static constexpr Info info{"mapped_sync",
                              "A launch and a wait an event; record in mapped memory"};
+  static constexpr bool kWaitsForEachEvent = true;
 
   explicit MappedSync(const Job<Problem>& job) : kernel_(job.problem), runs_(job) {}
 

@@ -13,6 +13,7 @@ template <class Problem>
 class MemcpySync {
  public:
   static constexpr Info info{"memcpy_sync", "A launch, a copy and a wait an event"};
+  static constexpr bool kWaitsForEachEvent = true;
 
   explicit MemcpySync(const Job<Problem>& job) : kernel_(job.problem), runs_(job) {}
 

@@ -1,6 +1,7 @@
 // The step as a group of threads takes it. Every GPU strategy runs this same code.
 #pragma once
 
+#include <stratbench/core/ptx.cuh>
 #include <stratbench/core/sum.cuh>
 #include <stratbench/event_loop/problem.cuh>
 
@@ -34,8 +35,7 @@ struct Crew {
     if constexpr (OneWarp) {
       __syncwarp();
     } else {
-      // A named barrier, so that the rest of the block may do something else.
-      asm volatile("bar.sync 1, %0;" ::"r"(size) : "memory");
+      sync_named_barrier(size);
     }
   }
 

@@ -2,7 +2,7 @@
 //
 // The tile's samples are read once and stay in shared memory. Stage 2 is then a small matrix
 // product, which in double runs on the FP64 tensor cores. In stage 3, eight lanes share each
-// series' rows. No thread ever holds a whole series' sums, so nothing spills however large P is.
+// series' rows. No thread ever holds a whole series' sums, so at most a few bytes spill at any P.
 //
 // Pays at every size: it has the traffic of one kernel and the register use of several.
 #pragma once

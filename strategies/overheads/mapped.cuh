@@ -63,27 +63,15 @@ __global__ void add_from_every_block(Tally* tally) {
   atomicAdd(tally, 1);
 }
 
-class MappedAtomic {
-  static constexpr int kBlocks = 1024;
-
- public:
+struct MappedAtomic : Tallied<1024, Memory::pinned> {
   static constexpr Info info{"mapped_atomic", "atomicAdd to one mapped word, from many blocks"};
-  static constexpr const char* kCounts = "operations";
 
   explicit MappedAtomic(Job) {}
 
   void run(cudaStream_t stream) {
-    launch(add_from_every_block<>, {kBlocks, 1}, stream, tally_.data());
+    launch(add_from_every_block<>, {kOperations, 1}, stream, tally());
     wait(stream);
   }
-
-  [[nodiscard]] double operations() const { return kBlocks; }
-  [[nodiscard]] Tally due() const { return kBlocks; }
-  [[nodiscard]] Tally evidence() const { return tally_[0]; }
-  void clear() const { tally_[0] = 0; }
-
- private:
-  PinnedBuffer<Tally> tally_ = PinnedBuffer<Tally>::zeroed(1);
 };
 
 }  // namespace stratbench::overheads

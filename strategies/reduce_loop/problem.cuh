@@ -27,6 +27,7 @@
 #pragma once
 
 #include <stratbench/core/device.cuh>
+#include <stratbench/core/members.hpp>
 #include <stratbench/core/strategy.hpp>
 
 #include <cstddef>
@@ -58,41 +59,10 @@ inline constexpr bool kHasCoefficients = kCompiles<detail::Coefficients, Problem
 template <class Problem>
 inline constexpr bool kDecidesTwoWays = kCompiles<detail::Decision, Problem>;
 
-namespace detail {
-template <class P>
-using Size = decltype(size_t{std::declval<const P&>().size()});
-template <class P>
-using Start = decltype(std::declval<const P&>().start());
-template <class P>
-using Term = decltype(&P::term);
-template <class P>
-using Update =
-    decltype(std::declval<const P&>().update(std::declval<StateOf<P>>(), std::declval<SumOf<P>>()));
-template <class P>
-using Done = decltype(std::declval<const P&>().done(std::declval<StateOf<P>>()));
-}  // namespace detail
-
 /// Whether the problem has every member. If not, the compiler names the first that it lacks.
 template <class P>
 constexpr bool is_complete() {
-  if constexpr (!kCompiles<StateOf, P>) {
-    static_assert(kNever<P>, "the problem lacks the type State");
-  } else if constexpr (!kCompiles<SumOf, P>) {
-    static_assert(kNever<P>, "the problem lacks the type Sum");
-  } else if constexpr (!kCompiles<detail::Size, P>) {
-    static_assert(kNever<P>, "the problem lacks: size_t size() const");
-  } else if constexpr (!kCompiles<detail::Start, P>) {
-    static_assert(kNever<P>, "the problem lacks: State start() const");
-  } else if constexpr (!kCompiles<detail::Term, P>) {
-    static_assert(kNever<P>, "the problem lacks: Sum term(size_t, const State&) const");
-  } else if constexpr (!kCompiles<detail::Update, P>) {
-    static_assert(kNever<P>, "the problem lacks: State update(State, Sum) const");
-  } else if constexpr (!kCompiles<detail::Done, P>) {
-    static_assert(kNever<P>, "the problem lacks: bool done(const State&) const");
-  } else {
-    return true;
-  }
-  return false;
+  return member::has_loop_members<P>();
 }
 
 /// What `term` takes as its second argument in the pass that starts from `state`.
