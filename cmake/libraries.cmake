@@ -34,6 +34,10 @@ if(STRATBENCH_BENCH)
   # Only for compiling: no installed header that a study includes needs it.
   target_include_directories(stratbench_bench SYSTEM PRIVATE
     "$<TARGET_PROPERTY:nlohmann_json::nlohmann_json,INTERFACE_INCLUDE_DIRECTORIES>")
+  # bench/harness/capture_guard.cpp says why the harness watches these calls.
+  foreach(call cudaStreamBeginCapture cudaStreamBeginCaptureToGraph cudaStreamEndCapture)
+    target_link_options(stratbench_bench INTERFACE "$<HOST_LINK:LINKER:--wrap=${call}>")
+  endforeach()
   stratbench_warn(stratbench_bench)
   if(NOT PROJECT_IS_TOP_LEVEL)
     set_target_properties(stratbench_bench PROPERTIES EXCLUDE_FROM_ALL ON)

@@ -49,11 +49,6 @@ class ManyPieces : public WorkloadDefaults {
   }
 
   template <class Strategy>
-  void run(Strategy& strategy, cudaStream_t stream) {
-    strategy.run(stream);
-  }
-
-  template <class Strategy>
   void check(Strategy&) {
     expect_noise(host_.data(), host_.size());
   }

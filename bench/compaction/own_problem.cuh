@@ -39,8 +39,7 @@ class OwnSource {
     const std::vector<double> expected = numbers(records_[starts_[item] + slot]);
     return std::equal(found.begin(), found.end(), expected.begin(), expected.end(),
                       [&](double one, double right) {
-                        return one == right ||
-                               std::abs(one - right) <= own_.recipe.tolerance.around(right);
+                        return bench::is_near(one, right, own_.recipe.tolerance.around(right));
                       });
   }
 

@@ -17,6 +17,25 @@
 
 namespace stratbench::compaction {
 
+/// Brings an array to the host, for checking. Pinning is slow, so all points share this room.
+class ReadBack {
+ public:
+  template <class T>
+  T* of(const T* on_device, size_t count) {
+    if (room_.size() < count * sizeof(T)) room_ = PinnedBuffer<char>(count * sizeof(T));
+    STRATBENCH_CHECK(cudaMemcpy(room_.data(), on_device, count * sizeof(T), cudaMemcpyDefault));
+    return reinterpret_cast<T*>(room_.data());
+  }
+
+ private:
+  PinnedBuffer<char> room_;
+};
+
+inline ReadBack& records_read_back() {
+  static ReadBack shared;
+  return shared;
+}
+
 template <class Source>
 class Workload : public bench::WorkloadDefaults {
   using Problem = typename Source::Problem;
@@ -40,9 +59,10 @@ class Workload : public bench::WorkloadDefaults {
     const size_t room = expected_ + kGuardEntries;
     if (strategy.on_cpu()) {
       if (target_ == Target::host) pageable_.resize(room);
-    } else if (pinned_.data() == nullptr) {
-      pinned_ = PinnedBuffer<Entry>(room);
-      if (target_ == Target::device) device_ = DeviceBuffer<Entry>(room);
+    } else if (target_ == Target::host) {
+      if (pinned_.data() == nullptr) pinned_ = PinnedBuffer<Entry>(room);
+    } else if (device_.data() == nullptr) {
+      device_ = DeviceBuffer<Entry>(room);
     }
     Entry* const output = target_ == Target::device ? device_.data() : on_host(strategy);
     return {source_.view(bench::side_of(strategy)), target_, {output, expected_}};
@@ -130,16 +150,15 @@ class Workload : public bench::WorkloadDefaults {
   }
 
   const Entry* fetch_dense(const Info& strategy) {
-    if (target_ == Target::device) pinned_.assign(device_.data());
-    return on_host(strategy);
+    if (target_ == Target::host) return on_host(strategy);
+    return records_read_back().of(device_.data(), device_.size());
   }
 
   PaddedView<Problem> fetch_padded(const PaddedView<Problem>& padded) {
     if (target_ == Target::host) return padded;
-    if (padded_.counts.data() == nullptr) padded_ = decltype(padded_)(source_.items());
-    padded_.records.assign(padded.records);
-    padded_.counts.assign(padded.counts);
-    return padded_.view();
+    static ReadBack counts_read_back;
+    return {records_read_back().of(padded.records, source_.items() * Problem::kMost),
+            counts_read_back.of(padded.counts, source_.items())};
   }
 
   void check_padded(const PaddedView<Problem>& padded) const {
@@ -153,8 +172,13 @@ class Workload : public bench::WorkloadDefaults {
   }
 
   /// The count is right, so if every record claims a different expected one, none is missing.
-  void check_dense(const Entry* entries, bool ordered) const {
-    std::vector<std::atomic<bool>> claimed(ordered ? 0 : source_.items() * Problem::kMost);
+  void check_dense(const Entry* entries, bool ordered) {
+    if (!ordered) {
+      if (claimed_.empty()) claimed_ = decltype(claimed_)(source_.items() * Problem::kMost);
+      bench::parallel_for(claimed_.size(), 16 * kGrain, [&](size_t place) {
+        claimed_[place].store(false, std::memory_order_relaxed);
+      });
+    }
     const auto is_right = [&](size_t i) {
       const auto& [item, record] = entries[i];
       if (item >= source_.items()) return false;
@@ -169,7 +193,7 @@ class Workload : public bench::WorkloadDefaults {
       }
       for (int slot = 0; slot < source_.count(item); ++slot) {
         if (source_.matches(item, slot, record) &&
-            !claimed[item * Problem::kMost + slot].exchange(true, std::memory_order_relaxed)) {
+            !claimed_[item * Problem::kMost + slot].exchange(true, std::memory_order_relaxed)) {
           return true;
         }
       }
@@ -195,7 +219,7 @@ class Workload : public bench::WorkloadDefaults {
   std::vector<Entry> pageable_;
   PinnedBuffer<Entry> pinned_;
   DeviceBuffer<Entry> device_;
-  PaddedStorage<Problem, Memory::pinned> padded_;
+  std::vector<std::atomic<bool>> claimed_;
 };
 
 }  // namespace stratbench::compaction

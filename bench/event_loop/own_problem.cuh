@@ -31,6 +31,8 @@ class OwnWorkload : public bench::WorkloadDefaults {
     return {static_cast<double>(expected_.size()), own_.arrays.bytes(), own_.arrays.bytes()};
   }
 
+  bool run_returns_whole_answer() const { return expected_arrays_.empty(); }
+
   template <class Strategy>
   void reset(Strategy&) {
     found_.clear();
@@ -40,11 +42,6 @@ class OwnWorkload : public bench::WorkloadDefaults {
   template <class Strategy>
   void poison(Strategy&) {
     found_.clear();
-  }
-
-  template <class Strategy>
-  void run(Strategy& strategy, cudaStream_t stream) {
-    strategy.run(stream);
   }
 
   template <class Strategy>

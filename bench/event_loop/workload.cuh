@@ -8,12 +8,13 @@
 #include <stratbench/bench/harness/race.cuh>
 
 #include <optional>
-#include <string_view>
 
 namespace stratbench::gillespie {
 
 template <class Strategy>
 using KernelOf = typename Strategy::Kernel;
+template <class Strategy>
+using WaitsForEachEvent = std::enable_if_t<Strategy::kWaitsForEachEvent>;
 
 template <class Problem>
 class Workload : public bench::WorkloadDefaults {
@@ -45,11 +46,17 @@ class Workload : public bench::WorkloadDefaults {
     const bench::Side side = bench::side_of(strategy);
     const Problem problem{rows_.on(side), initial_.on(side), rows_.size(), initial_.size(),
                           network_.final_time};
-    return {problem, most_events_, sink_for(strategy)};
+    return {problem, most_events_, sink()};
   }
 
   bench::Work least_work() const { return {static_cast<double>(expected_count_)}; }
   bool checks_every_run() const { return true; }
+  bool run_returns_whole_answer() const { return true; }
+
+  template <class Strategy>
+  void reset(Strategy&) {
+    choose_formatter<Strategy>();
+  }
 
   template <class Strategy>
   void poison(Strategy&) {
@@ -81,6 +88,7 @@ class Workload : public bench::WorkloadDefaults {
 
   template <class Strategy>
   void solve(Strategy& strategy, cudaStream_t stream) {
+    choose_formatter<Strategy>();
     const uint64_t trajectories = point_.count("trajectories");
     if (trajectories == 0) return run_within_limit(strategy, stream, 0);
     Samples samples(network_, point_.is("print", "each"));
@@ -104,7 +112,7 @@ class Workload : public bench::WorkloadDefaults {
     if (whole_run_) refuse_if_exploding(point_.input->path, events);
   }
 
-  std::function<void(const Event*, size_t)> sink_for(const Info& strategy) {
+  std::function<void(const Event*, size_t)> sink() {
     if (point_.count("trajectories") != 0) {
       return [this](const Event* events, size_t count) { replay_->follow(events, count); };
     }
@@ -113,12 +121,17 @@ class Workload : public bench::WorkloadDefaults {
         found_.insert(found_.end(), events, events + count);
       };
     }
-    // A program that waits for every event prints it with fprintf.
-    const bool waits = std::string_view(strategy.name).find("_sync") != std::string_view::npos;
-    const bool slow = point_.is("formatter", "usual") ? waits : point_.is("formatter", "fprintf");
-    return [file = log_ ? log_->file() : stdout, slow](const Event* events, size_t count) {
-      write_events(file, slow ? Formatter::fprintf : Formatter::to_chars, events, count);
+    return [this, file = log_ ? log_->file() : stdout](const Event* events, size_t count) {
+      write_events(file, formatter_, events, count);
     };
+  }
+
+  /// A program that waits for every event usually prints it with fprintf.
+  template <class Strategy>
+  void choose_formatter() {
+    const bool slow = point_.is("formatter", "usual") ? kCompiles<WaitsForEachEvent, Strategy>
+                                                      : point_.is("formatter", "fprintf");
+    formatter_ = slow ? Formatter::fprintf : Formatter::to_chars;
   }
 
   bench::Point point_;
@@ -127,6 +140,7 @@ class Workload : public bench::WorkloadDefaults {
   bench::Mirrored<double> initial_;
   bool whole_run_;
   uint64_t most_events_;
+  Formatter formatter_ = Formatter::to_chars;
   uint64_t expected_count_ = 0;
   uint64_t found_count_ = 0;
   std::vector<Event> expected_;

@@ -58,11 +58,6 @@ class PlantedFits : public bench::WorkloadDefaults {
   }
 
   template <class Strategy>
-  void run(Strategy& strategy, cudaStream_t stream) {
-    strategy.run(stream);
-  }
-
-  template <class Strategy>
   void check(Strategy&) {
     fetch(bench::side_of(Strategy::info));
     constexpr double kTolerance = sizeof(Real) == 8 ? 1e-11 : 1e-4;

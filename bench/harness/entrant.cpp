@@ -1,27 +1,23 @@
+#include <stratbench/bench/harness/capture_guard.hpp>
 #include <stratbench/bench/harness/entrant.hpp>
 #include <stratbench/bench/harness/errors.hpp>
+#include <stratbench/bench/harness/median.hpp>
+#include <stratbench/bench/harness/stopwatch.hpp>
 
 #include <algorithm>
-#include <chrono>
-#include <ctime>
+#include <cmath>
 #include <new>
+#include <utility>
 
 namespace stratbench::bench {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
 /// A run this long warms itself up; loading kernels and filling caches is lost in it.
 constexpr double kSelfWarmingSeconds = 0.02;
 
-double seconds_since(Clock::time_point start) {
-  return std::chrono::duration<double>(Clock::now() - start).count();
-}
-
-double process_cpu_seconds() {
-  timespec now{};
-  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
-  return static_cast<double>(now.tv_sec) + 1e-9 * static_cast<double>(now.tv_nsec);
+void add(Sample& total, const Sample& part, double weight = 1) {
+  total.seconds += weight * part.seconds;
+  total.cpu_seconds += weight * part.cpu_seconds;
 }
 
 }  // namespace
@@ -57,59 +53,105 @@ std::string attempt(const Track& track, const std::function<void()>& step) {
 }
 
 Entrant::Entrant(const Track& track, const Case& entry) : track_(track), case_(entry) {
-  outcome_.name = entry.name;
   if (const auto died = track.options.failed.find(entry.name); died != track.options.failed.end()) {
     rule_out("failed: " + died->second);
   } else if (const std::string reason = track.machine.why_not(entry.strategy); !reason.empty()) {
     rule_out("skipped: " + reason);
+  } else if (entry.is_far_behind) {
+    rule_out("skipped: slow, and far behind at the points on both sides");
   }
 }
 
 void Entrant::qualify(Arena& arena) {
   checks_every_run_ = arena.checks_every_run();
+  audit_.answers_early = case_.strategy.on_cpu() || arena.run_returns_whole_answer();
   guarded([&] {
     const auto construct = arena.prepare(case_.strategy, case_.setting);
-    const auto start = Clock::now();
-    contender_ = construct();
-    const double setup_seconds = seconds_since(start);
-    run_seconds_ = run_once(true).seconds;
-    outcome_.counters = contender_->counters();
-    outcome_.counters["setup_us"] = 1e6 * setup_seconds;
-    outcome_.counters["first_run_us"] = 1e6 * run_seconds_;
+    double setup_seconds = 0;
+    with_guarded_captures([&] {
+      const Stopwatch setup;
+      contender_ = construct();
+      setup_seconds = setup.seconds();
+      const Stopwatch with_check;
+      usual_ = first_run();
+      checks_every_sample_ = usual_.run.seconds > kSelfWarmingSeconds &&
+                             with_check.seconds() < 1.5 * usual_.run.seconds;
+    });
+    counters_ = contender_->counters();
+    counters_["setup_us"] = 1e6 * setup_seconds;
+    counters_["first_run_us"] = 1e6 * usual_.run.seconds;
   });
 }
 
-void Entrant::calibrate() {
-  runs_per_sample_ = track_.options.runs_per_sample.value_or(1);
-  if (run_seconds_ > 2 * kSelfWarmingSeconds && track_.options.sample_seconds <= run_seconds_) {
-    return;
+Entrant::Timed Entrant::first_run() {
+  try {
+    return run_once(true);
+  } catch (const WrongAnswer& wrong) {
+    if (case_.strategy.on_cpu()) throw;
+    // Work in the wrong stream runs out of order, and the wrong value alone would not say so.
+    if (!leaves_work_in_default_stream(*contender_, track_.stream)) throw;
+    throw WrongAnswer(text(wrong.what(), "; the likely cause is that ", kDefaultStreamCause));
   }
+}
+
+void Entrant::calibrate(const TailLimits& limits) {
+  limits_ = limits;
   guarded([&] {
-    // The untimed parts count too, or a slow reset would make a quick case take minutes.
-    const auto start = Clock::now();
-    int64_t runs = 0;
-    do {
-      run_seconds_ = run_once(false).seconds;
-      ++runs;
-    } while (seconds_since(start) < track_.options.sample_seconds);
-    if (!track_.options.runs_per_sample) runs_per_sample_ = std::max<int64_t>(runs - 1, 1);
+    const bool warms_itself = usual_.run.seconds > kSelfWarmingSeconds;
+    warm_up();
+    // A loser may stop at its least samples, and its long first run is then one of them.
+    holds_first_run_ = warms_itself && runs_per_sample_ == 1 &&
+                       track_.options.warm_up_seconds == 0 && !track_.fixed_repetitions();
+    if (holds_first_run_) samples_.push_back(usual_);
+    if (audit_.answers_early) return;
+    audit_ =
+        audit_return(*contender_, track_.stream, limits, usual_.run.seconds, usual_.tail.seconds);
   });
 }
 
-void Entrant::sample(bool last, const std::function<bool()>& next,
-                     const std::function<void(double)>& lap) {
+void Entrant::warm_up() {
+  const Options& options = track_.options;
+  for (const Stopwatch warming; warming.seconds() < options.warm_up_seconds;) run_once(false);
+
+  int64_t runs = 0;
+  if (usual_.run.seconds <= kSelfWarmingSeconds) {
+    std::vector<double> seconds;
+    std::vector<double> tails;
+    // The untimed parts count too, or a slow reset would make a quick case take minutes.
+    const Stopwatch filling;
+    do {
+      const Timed timed = run_once(false);
+      seconds.push_back(timed.run.seconds);
+      tails.push_back(timed.tail.seconds);
+      ++runs;
+    } while (filling.seconds() < options.sample_seconds);
+    usual_.run.seconds = median_of(seconds).value;
+    usual_.tail.seconds = median_of(tails).value;
+  }
+  runs_per_sample_ = options.runs_per_sample.value_or(std::max<int64_t>(runs - 1, 1));
+  if (options.least_timed_seconds) {
+    // As in Google Benchmark, the count aims high, so that a quick sample is still long enough.
+    const double wanted = 1.4 * *options.least_timed_seconds / usual_.run.seconds;
+    runs_per_sample_ = static_cast<int64_t>(std::clamp(std::ceil(wanted), 1.0, 1e9));
+  }
+}
+
+void Entrant::sample(const std::function<bool()>& next, const std::function<void(double)>& lap) {
   guarded([&] {
     // The case before this one has left its own data and code in the caches.
-    if (run_seconds_ < kSelfWarmingSeconds / 10) run_once(false);
-    Sample total;
+    if (usual_.run.seconds < kSelfWarmingSeconds / 10) run_once(false);
+    Timed mean;
+    const double weight = 1 / static_cast<double>(runs_per_sample_);
     while (next()) {
-      const Sample run = run_once(last && ++total.runs == runs_per_sample_);
-      lap(run.seconds);
-      total.seconds += run.seconds;
-      total.cpu_seconds += run.cpu_seconds;
+      const Timed timed = run_once(++mean.run.runs == runs_per_sample_ && checks_every_sample_);
+      lap(timed.run.seconds);
+      add(mean.run, timed.run, weight);
+      add(mean.tail, timed.tail, weight);
     }
-    const auto runs = static_cast<double>(runs_per_sample_);
-    outcome_.samples.push_back({total.seconds / runs, total.cpu_seconds / runs, runs_per_sample_});
+    samples_.push_back(mean);
+    if (samples_.size() > kLeastSamples && std::exchange(holds_first_run_, false)) {
+      samples_.erase(samples_.begin());
+    }
   });
 }
 
@@ -124,32 +166,62 @@ void Entrant::retire() {
 }
 
 void Entrant::rule_out(const std::string& error) {
-  outcome_ = {case_.name, error, {}, {}};
+  error_ = error;
   retire();
 }
 
-int Entrant::repetitions() const {
-  // The first quarter of the samples picks the best setting, and the rest report it.
-  const int reported = track_.options.repetitions;
-  return case_.rivals_itself ? reported + reported / 3 : reported;
+SampleHistory Entrant::history() const {
+  SampleHistory history{racing(), {}, 0};
+  for (const Sample& sample : outcome().samples) history.seconds.push_back(sample.seconds);
+  if (!history.seconds.empty()) {
+    history.seconds_per_sample =
+        median_of(history.seconds).value * static_cast<double>(runs_per_sample_);
+  }
+  return history;
 }
 
-Sample Entrant::run_once(bool checked) {
-  checked = checked || checks_every_run_;
+Outcome Entrant::outcome() const {
+  if (!racing()) return {case_.name, error_};
+  Outcome outcome{case_.name, "", {}, counters_, unfinished_cause()};
+  for (const Timed& timed : samples_) {
+    outcome.samples.push_back(timed.run);
+    if (!outcome.unfinished_cause.empty()) add(outcome.samples.back(), timed.tail);
+  }
+  return outcome;
+}
+
+/// The audit saw one run. The samples' tails show a strategy that leaves work only in others.
+std::string Entrant::unfinished_cause() const {
+  if (audit_.answers_early || !audit_.cause.empty()) return audit_.cause;
+  const size_t with_work = std::count_if(samples_.begin(), samples_.end(), [&](const Timed& timed) {
+    return limits_.shows_work(timed.run.seconds, timed.tail.seconds);
+  });
+  return with_work > 0 && 2 * with_work >= samples_.size() ? kOtherStreamCause : "";
+}
+
+Entrant::Timed Entrant::run_once(bool checked) {
+  last_run_was_checked_ = checked || checks_every_run_;
   track_.watchdog.watch(case_.name);
-  if (checked) contender_->poison();
+  if (last_run_was_checked_) contender_->poison();
   contender_->reset();
 
-  const double cpu_start = process_cpu_seconds();
-  const auto start = Clock::now();
+  Timed timed;
+  timed.run.runs = 1;
+  const double cpu_at_start = process_cpu_seconds();
+  const Stopwatch stopwatch;
   contender_->run(track_.stream);
-  const double seconds = seconds_since(start);
-  const double cpu_seconds = process_cpu_seconds() - cpu_start;
+  timed.run.seconds = stopwatch.seconds();
+  const double cpu_at_return = process_cpu_seconds();
+  timed.run.cpu_seconds = cpu_at_return - cpu_at_start;
 
   // A strategy may answer before its kernel has retired. The next run starts from an idle GPU.
-  if (!case_.strategy.on_cpu()) STRATBENCH_CHECK(cudaDeviceSynchronize());
-  if (checked) contender_->check();
-  return {seconds, cpu_seconds, 1};
+  if (!case_.strategy.on_cpu()) {
+    STRATBENCH_CHECK(cudaDeviceSynchronize());
+    timed.tail.seconds = stopwatch.seconds() - timed.run.seconds;
+    timed.tail.cpu_seconds = process_cpu_seconds() - cpu_at_return;
+  }
+  if (last_run_was_checked_) contender_->check();
+  return timed;
 }
 
 void Entrant::guarded(const std::function<void()>& step) {

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <stratbench/bench/harness/measure.hpp>
+#include <stratbench/bench/harness/sampler.hpp>
+#include <stratbench/bench/harness/unfinished_work.hpp>
 
 #include <functional>
 #include <memory>
@@ -19,32 +21,51 @@ class Entrant {
 
   /// Constructs the strategy, and checks its first run.
   void qualify(Arena& arena);
-  /// Warms up, and decides how many runs make a sample.
-  void calibrate();
+  /// Warms up, decides how many runs make a sample, and sees whether a run leaves work unfinished.
+  void calibrate(const TailLimits& limits);
   /// Takes a sample. `next()` says whether another run is due, and `lap` takes each run's seconds.
-  void sample(bool last, const std::function<bool()>& next, const std::function<void(double)>& lap);
-  /// One more checked run, for when nothing is timed.
+  void sample(const std::function<bool()>& next, const std::function<void(double)>& lap);
+  /// One more checked run.
   void check_again();
   /// Frees what the strategy holds.
   void retire();
   void rule_out(const std::string& error);
 
-  [[nodiscard]] bool racing() const { return outcome_.error.empty(); }
+  [[nodiscard]] const std::string& name() const { return case_.name; }
+  [[nodiscard]] bool racing() const { return error_.empty(); }
+  [[nodiscard]] bool last_run_was_checked() const { return last_run_was_checked_; }
   [[nodiscard]] int64_t runs_per_sample() const { return runs_per_sample_; }
-  [[nodiscard]] int repetitions() const;
-  [[nodiscard]] const Outcome& outcome() const { return outcome_; }
+  [[nodiscard]] SampleHistory history() const;
+  [[nodiscard]] Outcome outcome() const;
 
  private:
-  Sample run_once(bool checked);
+  /// A run until it returned, and from then until the GPU was idle.
+  struct Timed {
+    Sample run;
+    Sample tail;
+  };
+
+  Timed run_once(bool checked);
+  Timed first_run();
+  void warm_up();
+  [[nodiscard]] std::string unfinished_cause() const;
   void guarded(const std::function<void()>& step);
 
   const Track& track_;
   const Case& case_;
-  Outcome outcome_;
   std::unique_ptr<Contender> contender_;
+  std::string error_;
+  Counters counters_;
+  std::vector<Timed> samples_;
+  bool holds_first_run_ = false;
+
   bool checks_every_run_ = false;
-  double run_seconds_ = 0;
+  bool checks_every_sample_ = false;
+  bool last_run_was_checked_ = false;
+  Timed usual_;
   int64_t runs_per_sample_ = 1;
+  TailLimits limits_;
+  Audit audit_;
 };
 
 }  // namespace stratbench::bench

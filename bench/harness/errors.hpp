@@ -27,10 +27,15 @@ std::string text(const Parts&... parts) {
   return joined.str();
 }
 
-/// `what` names the value. A NaN, which is what poison reads as, is near nothing.
+/// A NaN, which is what poison reads as, is near nothing.
+inline bool is_near(double found, double expected, double tolerance) {
+  return found == expected || std::abs(found - expected) <= tolerance;
+}
+
+/// `what` names the value.
 template <class... What>
 void expect_near(double found, double expected, double tolerance, const What&... what) {
-  if (found == expected || std::abs(found - expected) <= tolerance) return;
+  if (is_near(found, expected, tolerance)) return;
   throw WrongAnswer(text(what..., " is ", found, ", not ", expected));
 }
 

@@ -57,6 +57,13 @@ Machine Machine::open(std::optional<int> device) {
     compiled_architecture();  // Fails if the binary holds no code for this GPU.
     machine.gpu = describe_current_gpu();
   } catch (const CudaError& error) {
+    // Falling back to the CPU would name it the winner on a machine that has a GPU.
+    if (error.code() == cudaErrorMemoryAllocation || error.code() == cudaErrorDevicesUnavailable) {
+      const bool full = error.code() == cudaErrorMemoryAllocation;
+      throw BadInput(text("GPU ", device.value_or(0),
+                          full ? " is there, but its memory is full" : " is there, but is taken",
+                          "; stop what uses it (see nvidia-smi), or pick another with --device"));
+    }
     machine.why_no_gpu = driver == 0 ? "no NVIDIA driver" : cudaGetErrorString(error.code());
   }
   return machine;

@@ -28,7 +28,8 @@ struct Machine {
   std::string cpu;
   int cores = 0;
 
-  /// Makes `device`, or else the first, current. Throws BadInput if one is named but absent.
+  /// Makes `device`, or else the first, current. Throws BadInput if one is named but absent, or if
+  /// other processes leave no room on it.
   static Machine open(std::optional<int> device);
 
   /// Empty if the strategy can run here.

@@ -1,12 +1,14 @@
 // Checks and times the cases of one point.
 #pragma once
 
+#include <stratbench/bench/harness/conditions.hpp>
 #include <stratbench/bench/harness/machine.hpp>
 #include <stratbench/bench/harness/options.hpp>
 #include <stratbench/bench/harness/plan.hpp>
 #include <stratbench/bench/harness/watchdog.hpp>
 
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
@@ -23,9 +25,14 @@ struct Sample {
 struct Outcome {
   std::string name;
   std::string error;  ///< "skipped: ..." or "failed: ..."; there are then no samples.
-  std::vector<Sample> samples;
-  Counters counters;
+  std::vector<Sample> samples = {};
+  Counters counters = {};
+  /// Why its runs returned with work unfinished, if they did. The samples then include that work.
+  std::string unfinished_cause = {};
+  /// Whether it was picked, among several settings, to stand for its strategy.
+  bool best_setting = false;
 
+  [[nodiscard]] double median_seconds() const;
   [[nodiscard]] bool failed() const { return error.rfind("failed", 0) == 0; }
 };
 
@@ -33,6 +40,9 @@ struct HeatResult {
   std::vector<Outcome> outcomes;
   std::optional<Work> work;
   std::optional<double> clock_mhz;
+  std::vector<Condition> conditions;
+  /// The budget ended before every case had its least samples. Nothing else is then filled in.
+  bool out_of_time = false;
 };
 
 /// What stays the same from point to point.
@@ -42,8 +52,19 @@ struct Track {
   const Machine& machine;
   Watchdog& watchdog;
   cudaStream_t stream;
+
+  /// Empty if each case gets as many samples as its race needs.
+  [[nodiscard]] std::optional<size_t> fixed_repetitions() const;
 };
 
-HeatResult run_heat(const Track& track, const Heat& heat);
+/// A point's part of the budget.
+struct TimeAllowed {
+  /// After this much sampling, cases get only their least samples.
+  double sampling_seconds = std::numeric_limits<double>::infinity();
+  /// After this much in all, the point is given up.
+  double total_seconds = std::numeric_limits<double>::infinity();
+};
+
+HeatResult run_heat(const Track& track, const Heat& heat, const TimeAllowed& allowed = {});
 
 }  // namespace stratbench::bench

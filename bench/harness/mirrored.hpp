@@ -21,7 +21,7 @@ template <class T>
 class Mirrored {
  public:
   Mirrored() = default;
-  explicit Mirrored(size_t size) : host_(size) {}
+  explicit Mirrored(size_t size) : host_(zeroed_vector<T>(size)) {}
   explicit Mirrored(std::vector<T> values) : host_(std::move(values)) {}
 
   [[nodiscard]] size_t size() const { return host_.size(); }

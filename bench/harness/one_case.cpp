@@ -16,7 +16,7 @@ int exit_status(const Track& track, const Case& entry, const std::function<void(
   if (const std::string reason = track.machine.why_not(entry.strategy); !reason.empty()) {
     throw BadInput(text(entry.strategy.name, " cannot run here: ", reason));
   }
-  const Outcome outcome{entry.name, attempt(track, work), {}, {}};
+  const Outcome outcome{entry.name, attempt(track, work)};
   if (outcome.error.empty()) return 0;
   std::cerr << outcome.name << ": " << outcome.error << '\n';
   return outcome.failed() ? 1 : 2;

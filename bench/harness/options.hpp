@@ -20,20 +20,33 @@ struct Options {
   std::string input;
   bool control = false;
   std::optional<int> device;
+  bool require_gpu = false;
   double deadline_seconds = 30;
+  std::optional<double> budget_seconds;
 
   std::string filter;
   std::string out;
   bool json_on_stdout = false;
   int repetitions = 9;
-  double sample_seconds = 0.002;
-  std::optional<int> runs_per_sample;  ///< If set, in place of as many as fill those seconds.
+  bool repetitions_fixed = false;  ///< Otherwise each case gets as many as its race needs.
+  double warm_up_seconds = 0;
+  /// A sample has as many runs as fill these seconds, unless one of the next two is set.
+  double sample_seconds = 0.001;
+  std::optional<double> least_timed_seconds;
+  std::optional<int> runs_per_sample;
   std::map<std::string, std::string> context;
+  std::string time_unit = "us";
+  bool colour = false;
+  bool counters_in_columns = false;
+  bool prints_every_sample = false;
 
   bool events = false;
+  bool takes_more_points = false;  ///< From standard input, once the planned ones are measured.
   bool resume = false;
   std::string breadcrumb;
   std::map<std::string, std::string> failed;  ///< From a case's name, or a point's, to the reason.
+
+  [[nodiscard]] double in_time_unit(double seconds) const;
 };
 
 extern const char* const kUsage;

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstring>
+#include <vector>
 
 namespace stratbench::bench {
 
@@ -27,6 +28,16 @@ inline void poison_host(void* data, size_t bytes) {
     const auto [begin, end] = team.share(bytes, member);
     if (end > begin) std::memset(static_cast<char*>(data) + begin, kPoison, end - begin);
   });
+}
+
+/// Most of a large vector's cost is in its page faults, so all cores take those first.
+template <class T>
+std::vector<T> zeroed_vector(size_t size) {
+  std::vector<T> values;
+  values.reserve(size);
+  poison_host(values.data(), size * sizeof(T));
+  values.resize(size);
+  return values;
 }
 
 }  // namespace stratbench::bench

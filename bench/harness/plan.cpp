@@ -81,6 +81,17 @@ Grid overlay(Grid first, const Grid& second) {
   return first;
 }
 
+std::string label_of(const Study& study, const Point& point) {
+  std::string label;
+  for (const Axis& axis : study.axes) {
+    const std::string& value = point.values.at(axis.name);
+    if (axis.use == Axis::Use::always || value != axis.preset) {
+      label += text("/", axis.name, ":", value);
+    }
+  }
+  return label;
+}
+
 std::vector<Point> points_of(const Study& study, const Grid& grid, const Point& blank) {
   std::vector<Point> points = {blank};
   for (const Axis& axis : study.axes) {
@@ -94,16 +105,12 @@ std::vector<Point> points_of(const Study& study, const Grid& grid, const Point& 
     }
     std::vector<Point> longer;
     for (const Point& shorter : points) {
-      for (const std::string& value : values) {
-        Point& point = longer.emplace_back(shorter);
-        point.values[axis.name] = value;
-        if (axis.use == Axis::Use::always || value != axis.preset) {
-          point.label += text("/", axis.name, ":", value);
-        }
-      }
+      for (const std::string& value : values)
+        longer.emplace_back(shorter).values[axis.name] = value;
     }
     points = std::move(longer);
   }
+  for (Point& point : points) point.label = label_of(study, point);
   return points;
 }
 
@@ -125,12 +132,12 @@ std::vector<Info> chosen_strategies(const Study& study, const std::vector<std::s
   return chosen;
 }
 
-void add_cases(const Study& study, const Info& strategy, const char* suffix, const Grid& grid,
+void add_cases(const Study& study, const Info& strategy, bool is_twin, const Grid& grid,
                Heat& heat) {
-  const std::string stem = text(study.name, "/", strategy.name, suffix);
+  const std::string stem = text(study.name, "/", strategy.name, is_twin ? "_twin" : "");
   const Knob& knob = strategy.knob;
   if (knob.name == nullptr) {
-    heat.cases.push_back({stem + heat.point.label, strategy});
+    heat.cases.push_back({stem + heat.point.label, strategy, 0, false, is_twin});
     return;
   }
   std::vector<int> settings;
@@ -145,7 +152,7 @@ void add_cases(const Study& study, const Info& strategy, const char* suffix, con
   }
   for (const int setting : settings) {
     heat.cases.push_back({text(stem, "@", knob.name, ":", setting, heat.point.label), strategy,
-                          setting, settings.size() > 1});
+                          setting, settings.size() > 1, is_twin});
   }
 }
 
@@ -217,8 +224,8 @@ std::vector<Heat> plan_heats(const Study& study, const Options& options) {
       if (study.check_limits) study.check_limits(point);
       Heat& heat = heats.emplace_back(Heat{point, {}});
       for (const Info& strategy : strategies) {
-        add_cases(study, strategy, "", grid, heat);
-        if (options.control) add_cases(study, strategy, "_twin", grid, heat);
+        add_cases(study, strategy, false, grid, heat);
+        if (options.control) add_cases(study, strategy, true, grid, heat);
       }
     }
   }
@@ -227,6 +234,18 @@ std::vector<Heat> plan_heats(const Study& study, const Options& options) {
     throw BadInput("this takes one case: name one --strategy, and give each --set one value");
   }
   return heats;
+}
+
+Heat moved_along(const Study& study, Heat heat, const std::string& axis, const std::string& typed) {
+  const size_t old_label_size = heat.point.label.size();
+  heat.point.values[axis] = canonical_value(study, axis, typed);
+  heat.point.label = label_of(study, heat.point);
+  if (study.check_limits) study.check_limits(heat.point);
+  for (Case& each : heat.cases) {
+    each.name.replace(each.name.size() - old_label_size, old_label_size, heat.point.label);
+  }
+  heat.narrows = axis;
+  return heat;
 }
 
 }  // namespace stratbench::bench

@@ -4,7 +4,6 @@
 //   Job job(const Info&);                  the view that this strategy is constructed from
 //   Work least_work() const;
 //   void poison(Strategy&);                spoils the outputs, before a run that will be checked
-//   void run(Strategy&, cudaStream_t);     the timed part
 //   void check(Strategy&);                 throws WrongAnswer
 //
 // and whichever members of WorkloadDefaults it wants to replace.
@@ -22,6 +21,16 @@ namespace stratbench::bench {
 struct WorkloadDefaults {
   /// Whether poisoning and checking are cheap enough for every run, not only the first and last.
   [[nodiscard]] bool checks_every_run() const { return false; }
+
+  /// Whether `check` reads only values that `run` was handed on the host, and no memory that the
+  /// GPU writes. Work that is still running after `run` then cannot be part of the answer.
+  [[nodiscard]] bool run_returns_whole_answer() const { return false; }
+
+  /// The timed part. A workload replaces it to keep what the strategy returns.
+  template <class Strategy>
+  void run(Strategy& strategy, cudaStream_t stream) {
+    strategy.run(stream);
+  }
 
   /// Restores what a run changes and the next one depends on. Called before every run.
   template <class Strategy>
@@ -71,6 +80,13 @@ class ArenaOf final : public Arena {
 
   [[nodiscard]] Work least_work() const override { return workload_.least_work(); }
   [[nodiscard]] bool checks_every_run() const override { return workload_.checks_every_run(); }
+  [[nodiscard]] bool run_returns_whole_answer() const override {
+    if constexpr (std::is_base_of_v<WorkloadDefaults, Workload>) {
+      return workload_.run_returns_whole_answer();
+    } else {
+      return false;
+    }
+  }
 
   Construct prepare(const Info& strategy, int setting) override {
     Construct construct;
@@ -89,6 +105,7 @@ class ArenaOf final : public Arena {
       if constexpr (Strategy::info.knob.name != nullptr) {
         return std::make_unique<Joined>(workload_, job, setting);
       } else {
+        static_cast<void>(setting);
         return std::make_unique<Joined>(workload_, job);
       }
     };
@@ -122,6 +139,12 @@ template <class Workload, class... Strategies, class... Arguments>
 void race(Study& study, StrategyList<Strategies...> /*strategies*/,
           const Applies& applies = everywhere(), const Arguments&... arguments) {
   (detail::enlist(study, Strategies::info), ...);
+#ifndef __OPTIMIZE__
+  study.host_code_unoptimised = true;
+#endif
+#ifdef __CUDACC_DEBUG__
+  study.device_code_debuggable = true;
+#endif
   study.workloads.push_back({applies, [=](const Point& point) -> std::unique_ptr<Arena> {
                                return std::make_unique<detail::ArenaOf<Workload, Strategies...>>(
                                    point, arguments...);

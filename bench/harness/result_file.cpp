@@ -1,7 +1,6 @@
 #include <stratbench/bench/harness/errors.hpp>
 #include <stratbench/bench/harness/result_file.hpp>
 
-#include <algorithm>
 #include <cerrno>
 #include <cmath>
 #include <cstdint>
@@ -41,27 +40,31 @@ Json row_head(const std::string& name, size_t repetition) {
           {"repetition_index", repetition}};
 }
 
-std::string a_line_each(const Json& array) {
-  std::string lines;
-  for (const Json& element : array) lines += (lines.empty() ? "\n" : ",\n") + one_line(element);
-  return "[" + lines + "\n]";
+void add_line(std::string& lines, const Json& element) {
+  lines += (lines.empty() ? "\n" : ",\n") + one_line(element);
 }
 
 }  // namespace
 
 ResultFile::ResultFile(const Track& track, const std::vector<Heat>& heats)
-    : track_(track), study_(describe(track.study)) {
+    : track_(track), study_(one_line(describe(track.study))) {
   context_ = {{"stratbench_schema", kSchema}, {"date", utc_now()}};
-  context_.update(describe(track.machine));
-  for (const auto& [key, value] : track.options.context) {
-    if (!context_.contains(key) || context_[key].is_string()) context_[key] = value;
-  }
+  const Json machine = describe(track.machine);
+  context_.update(machine);
   context_["source_hash"] = measured_sources().hash;
   context_["plan_hash"] = plan_digest(heats);
   const Input* input = heats.front().point.input.get();
   context_["input"] = input != nullptr ? std::filesystem::path(input->path).filename() : "";
   context_["input_hash"] = input != nullptr ? digest(input->contents) : "";
   context_["complete"] = false;
+  context_["out_of_budget"] = false;
+  for (const auto& [key, value] : track.options.context) {
+    const bool describes_run = key == "date" || (machine.contains(key) && machine[key].is_string());
+    if ((context_.contains(key) && !describes_run) || key == "ceilings") {
+      throw BadInput(text("--benchmark_context: the key ", key, " is set by stratbench itself"));
+    }
+    context_[key] = value;
+  }
   if (track.options.resume && std::filesystem::exists(track.options.out)) resume();
 }
 
@@ -81,8 +84,11 @@ void ResultFile::resume() {
     Json context = saved.at("context");
     for (const auto& [key, value] : context_.items()) context.emplace(key, Json(value));
     context_ = context;
-    points_ = saved.at("points");
-    rows_ = saved.at("benchmarks");
+    for (const Json& point : saved.at("points")) {
+      labels_.insert(point.at("label").get<std::string>());
+      add_line(points_, point);
+    }
+    for (const Json& row : saved.at("benchmarks")) add_row(row);
   } catch (const Json::exception& error) {
     throw BadInput(text(path, ": cannot resume: ", error.what()));
   }
@@ -93,8 +99,11 @@ void ResultFile::set_ceilings(const std::optional<Ceilings>& ceilings) {
   if (ceilings) context_["ceilings"] = describe(*ceilings);
 }
 
-void ResultFile::add(const Point& point, const HeatResult& result) {
-  Json entry = describe(track_.study, point);
+void ResultFile::add(const Heat& heat, const HeatResult& result) {
+  const Options& options = track_.options;
+  context_["complete"] = context_["out_of_budget"] = false;
+  Json entry = describe(track_.study, heat.point);
+  if (!heat.narrows.empty()) entry["narrows"] = heat.narrows;
   const auto& gpu = track_.machine.gpu;
   if (result.work) entry["units"] = result.work->units;
   if (result.work && gpu) {
@@ -106,9 +115,13 @@ void ResultFile::add(const Point& point, const HeatResult& result) {
   }
   if (result.clock_mhz && gpu) {
     entry["sm_clock_mhz"] = std::round(*result.clock_mhz);
-    entry["throttled"] = *result.clock_mhz < 0.85 * gpu->peak_clock_mhz;
+    entry["throttled"] = is_throttled(*gpu, *result.clock_mhz);
   }
-  points_.push_back(entry);
+  for (const Condition& condition : result.conditions) {
+    entry["conditions"].push_back({{"kind", condition.kind}, {"message", condition.message}});
+  }
+  labels_.insert(heat.point.label);
+  add_line(points_, entry);
 
   for (const Outcome& outcome : result.outcomes) {
     if (!outcome.error.empty()) {
@@ -119,41 +132,43 @@ void ResultFile::add(const Point& point, const HeatResult& result) {
                   {"iterations", 0},
                   {"real_time", 0},
                   {"cpu_time", 0},
-                  {"time_unit", "us"}});
-      rows_.push_back(row);
+                  {"time_unit", options.time_unit}});
+      add_row(row);
     }
     for (size_t index = 0; index < outcome.samples.size(); ++index) {
       const Sample& sample = outcome.samples[index];
       Json row = row_head(outcome.name, index);
       row.update({{"iterations", sample.runs},
-                  {"real_time", rounded(1e6 * sample.seconds)},
-                  {"cpu_time", rounded(1e6 * sample.cpu_seconds)},
-                  {"time_unit", "us"}});
+                  {"real_time", rounded(options.in_time_unit(sample.seconds))},
+                  {"cpu_time", rounded(options.in_time_unit(sample.cpu_seconds))},
+                  {"time_unit", options.time_unit}});
+      if (outcome.best_setting) row["best_setting"] = true;
       for (const auto& [name, value] : outcome.counters) {
         if (!std::isfinite(value)) continue;
         const bool whole = value == std::floor(value) && std::abs(value) < 0x1p53;
         row.emplace(name, whole ? Json(static_cast<int64_t>(value)) : Json(rounded(value)));
       }
-      rows_.push_back(row);
+      add_row(row);
     }
   }
 }
 
-bool ResultFile::has(const Point& point) const {
-  return std::any_of(points_.begin(), points_.end(),
-                     [&](const Json& saved) { return saved.at("label") == point.label; });
+void ResultFile::add_row(const Json& row) {
+  any_failed_ |= Outcome{"", row.value("error_message", "")}.failed();
+  add_line(rows_, row);
 }
 
-bool ResultFile::any_failed() const {
-  return std::any_of(rows_.begin(), rows_.end(), [](const Json& row) {
-    return Outcome{"", row.value("error_message", ""), {}, {}}.failed();
-  });
+void ResultFile::mark_end(bool out_of_budget) {
+  context_["complete"] = !out_of_budget;
+  context_["out_of_budget"] = out_of_budget;
 }
+
+bool ResultFile::has(const Point& point) const { return labels_.count(point.label) != 0; }
 
 std::string ResultFile::contents() const {
   return text("{\n\"context\": ", context_.dump(2, ' ', false, Json::error_handler_t::replace),
-              ",\n\"study\": ", one_line(study_), ",\n\"points\": ", a_line_each(points_),
-              ",\n\"benchmarks\": ", a_line_each(rows_), "\n}\n");
+              ",\n\"study\": ", study_, ",\n\"points\": [", points_, "\n],\n\"benchmarks\": [",
+              rows_, "\n]\n}\n");
 }
 
 void ResultFile::save() const {
@@ -163,7 +178,7 @@ void ResultFile::save() const {
   // Renaming onto a device or a link, such as /dev/stdout, would replace it.
   const fs::file_status status = fs::symlink_status(path);
   const bool in_place = fs::exists(status) && !fs::is_regular_file(status);
-  if (in_place && context_["complete"] == false) return;
+  if (in_place && context_["complete"] == false && context_["out_of_budget"] == false) return;
   const std::string draft = in_place ? path : path + ".part";
   std::ofstream file(draft);
   file << contents();

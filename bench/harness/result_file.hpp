@@ -5,6 +5,7 @@
 #include <stratbench/bench/harness/measure.hpp>
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -17,11 +18,12 @@ class ResultFile {
   ResultFile(const Track& track, const std::vector<Heat>& heats);
 
   void set_ceilings(const std::optional<Ceilings>& ceilings);
-  void add(const Point& point, const HeatResult& result);
-  void mark_complete() { context_["complete"] = true; }
+  void add(const Heat& heat, const HeatResult& result);
+  /// Without this, the file says that the run was stopped.
+  void mark_end(bool out_of_budget);
 
   [[nodiscard]] bool has(const Point& point) const;
-  [[nodiscard]] bool any_failed() const;
+  [[nodiscard]] bool any_failed() const { return any_failed_; }
   [[nodiscard]] std::string contents() const;
 
   /// Replaces the file in one step, so that a kill or a full disk leaves the last version whole.
@@ -29,13 +31,17 @@ class ResultFile {
 
  private:
   void resume();
+  void add_row(const Json& row);
 
   const Track& track_;
   std::optional<Ceilings> ceilings_;
   Json context_;
-  Json study_;
-  Json points_ = Json::array();
-  Json rows_ = Json::array();
+  // These only grow, so they are kept as the text that is saved.
+  std::string study_;
+  std::string points_;
+  std::string rows_;
+  std::set<std::string> labels_;
+  bool any_failed_ = false;
 };
 
 }  // namespace stratbench::bench

@@ -47,6 +47,7 @@ class Arena {
   virtual ~Arena() = default;
   [[nodiscard]] virtual Work least_work() const = 0;
   [[nodiscard]] virtual bool checks_every_run() const = 0;
+  [[nodiscard]] virtual bool run_returns_whole_answer() const { return false; }
   /// Puts the inputs in place, and returns the call that pays the strategy's own one-off costs.
   virtual std::function<std::unique_ptr<Contender>()> prepare(const Info& strategy,
                                                               int setting) = 0;
@@ -113,6 +114,9 @@ struct Study {
   };
   std::vector<Workload> workloads;
   std::vector<Info> strategies;
+  /// How the strategies were compiled. `race` sets these.
+  bool host_code_unoptimised = false;
+  bool device_code_debuggable = false;
 
   void add_missing(const Axis& wanted) {
     const auto same = [&](const Axis& axis) { return axis.name == wanted.name; };

@@ -38,11 +38,6 @@ struct PriceList : WorkloadDefaults {
   }
 
   template <class Probe>
-  void run(Probe& probe, cudaStream_t stream) {
-    probe.run(stream);
-  }
-
-  template <class Probe>
   void check(Probe& probe) {
     expect_equal(probe.evidence(), probe.due(), "the count of work done");
   }

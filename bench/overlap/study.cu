@@ -57,11 +57,6 @@ class RoundTrip : public WorkloadDefaults {
   }
 
   template <class Strategy>
-  void run(Strategy& strategy, cudaStream_t stream) {
-    strategy.run(stream);
-  }
-
-  template <class Strategy>
   void check(Strategy&) {
     parallel_for(input_.size(), kGrain,
                  [&](size_t i) { expect_equal(output_[i], input_[i] + steps_, "value ", i); });

@@ -47,6 +47,9 @@ class Workload : public bench::WorkloadDefaults {
         alignment_(point.input ? parse_fasta(*point.input) : Alignment{}),
         model_(frequencies_at(point, alignment_), point.number("ratio")),
         columns_(4 * pitch_) {
+    for (BaseSet a = 1; a < kBaseSets; ++a) {
+      for (BaseSet b = 1; b < kBaseSets; ++b) chances_[a][b] = model_.chances(a, b);
+    }
     if (!point.input) alignment_ = model_.simulate_pair(sites_);
     expected_ = model_.search(load_pair(0, 1), fixed_passes_);
   }
@@ -69,6 +72,7 @@ class Workload : public bench::WorkloadDefaults {
   }
 
   bool checks_every_run() const { return true; }
+  bool run_returns_whole_answer() const { return true; }
 
   template <class Strategy>
   void poison(Strategy&) {
@@ -109,12 +113,8 @@ class Workload : public bench::WorkloadDefaults {
 
  private:
   PairCounts load_pair(size_t first, size_t second) {
-    SiteChances table[kBaseSets][kBaseSets] = {};
-    for (BaseSet a = 1; a < kBaseSets; ++a) {
-      for (BaseSet b = 1; b < kBaseSets; ++b) table[a][b] = model_.chances(a, b);
-    }
     bench::parallel_for(sites_, 1 << 18, [&](size_t site) {
-      const SiteChances& chances = table[alignment_[first][site]][alignment_[second][site]];
+      const SiteChances& chances = chances_[alignment_[first][site]][alignment_[second][site]];
       columns_[site] = static_cast<Real>(chances.no_event);
       columns_[pitch_ + site] = static_cast<Real>(chances.within_class);
       columns_[2 * pitch_ + site] = static_cast<Real>(chances.general);
@@ -129,6 +129,7 @@ class Workload : public bench::WorkloadDefaults {
   int fixed_passes_;
   Alignment alignment_;
   Model model_;
+  SiteChances chances_[kBaseSets][kBaseSets] = {};
   bench::Mirrored<Real> columns_;
   SearchEnd expected_{};
   SearchEnd found_{};

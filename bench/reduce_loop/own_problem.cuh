@@ -25,6 +25,8 @@ class OwnWorkload : public bench::WorkloadDefaults {
   Problem job(const Info& strategy) { return own_.view(bench::side_of(strategy)); }
   bench::Work least_work() const { return {terms_, own_.arrays.bytes(), own_.arrays.bytes()}; }
 
+  bool run_returns_whole_answer() const { return expected_arrays_.empty(); }
+
   template <class Strategy>
   void reset(Strategy&) {
     own_.arrays.restore(bench::side_of(Strategy::info));

@@ -56,11 +56,6 @@ class Lookups : public WorkloadDefaults {
   }
 
   template <class Strategy>
-  void run(Strategy& strategy, cudaStream_t stream) {
-    strategy.run(stream);
-  }
-
-  template <class Strategy>
   void check(Strategy&) {
     sums_.fetch(Side::device);
     for (size_t i = 0; i < sums_.size(); ++i) {

@@ -20,9 +20,13 @@ class OneCopy : public WorkloadDefaults {
  public:
   explicit OneCopy(const Point& point)
       : direction_(point.is("direction", "to_host") ? Direction::to_host : Direction::to_device),
-        ordinary_(point.count("bytes")),
+        ordinary_(zeroed_vector<char>(point.count("bytes"))),
         device_(ordinary_.size()),
-        witness_(ordinary_.size()) {}
+        witness_(direction_ == Direction::to_device ? bytes() : 0) {
+    if (direction_ == Direction::to_device) return;
+    fill_with_noise(ordinary_.data(), bytes());
+    device_.assign(ordinary_.data());
+  }
 
   Job job(const Info&) { return {ordinary_.data(), device_.data(), bytes(), direction_}; }
 
@@ -37,8 +41,9 @@ class OneCopy : public WorkloadDefaults {
   void poison(Strategy& strategy) {
     if (direction_ == Direction::to_host) {
       if (strategy.host() != strategy.device()) poison_host(strategy.host(), bytes());
-      fill_with_noise(witness_.data(), bytes());
-      copy_async(strategy.device(), witness_.data(), bytes(), nullptr);
+      if (strategy.device() != device_.data()) {
+        copy_async(strategy.device(), device_.data(), bytes(), nullptr);
+      }
     } else {
       STRATBENCH_CHECK(cudaMemset(strategy.device(), kPoison, bytes()));
       wait(nullptr);
@@ -55,11 +60,6 @@ class OneCopy : public WorkloadDefaults {
       strategy.enqueue_move(to_host ? Direction::to_device : Direction::to_host, nullptr);
       wait(nullptr);
     }
-  }
-
-  template <class Strategy>
-  void run(Strategy& strategy, cudaStream_t stream) {
-    strategy.run(stream);
   }
 
   template <class Strategy>

@@ -1,0 +1,12 @@
+// What a study binary prints of a point when it runs alone.
+#pragma once
+
+#include <stratbench/bench/harness/measure.hpp>
+
+#include <ostream>
+
+namespace stratbench::bench {
+
+void print_point(const HeatResult& result, const Options& options, std::ostream& out);
+
+}  // namespace stratbench::bench

@@ -1,0 +1,14 @@
+// Measures the planned points within the budget, and then any that the runner asks for.
+#pragma once
+
+#include <stratbench/bench/harness/measure.hpp>
+#include <stratbench/bench/harness/stopwatch.hpp>
+
+#include <vector>
+
+namespace stratbench::bench {
+
+/// Returns the exit status. The budget counts from `since_start`.
+int run_sweep(const Track& track, const std::vector<Heat>& planned, const Stopwatch& since_start);
+
+}  // namespace stratbench::bench

@@ -1,0 +1,45 @@
+// Finds out whether a strategy returns before its work is done.
+//
+// The clock stops when `run` returns, so that a kernel may hand over its answer before it retires.
+// A strategy that merely forgot to wait looks the same from outside, and passes a check that comes
+// after a synchronise. The audit tells the two apart; the clock then waits for the forgetful one.
+#pragma once
+
+#include <stratbench/bench/harness/study.hpp>
+
+#include <cuda_runtime_api.h>
+
+#include <string>
+
+namespace stratbench::bench {
+
+/// A run's tail is the time from its return until cudaDeviceSynchronize has returned too.
+struct TailLimits {
+  /// Halfway between the tail of an empty kernel that was waited for, and that of one that was not.
+  double retiring_seconds = 0;
+
+  /// Probe when the point's strategies exist, since a synchronise takes longer for every stream.
+  static TailLimits probe(cudaStream_t stream);
+
+  /// Whether the tail shows on its own that work was left, and enough of it to matter.
+  [[nodiscard]] bool shows_work(double run_seconds, double tail_seconds) const;
+};
+
+struct Audit {
+  /// Whether the answer was seen to be whole while the kernel still ran.
+  bool answers_early = false;
+  /// The likely reason why work was left unfinished; empty if none was.
+  std::string cause;
+};
+
+/// May run the strategy once more. The times are those of its usual run.
+Audit audit_return(Contender& contender, cudaStream_t stream, const TailLimits& limits,
+                   double run_seconds, double tail_seconds);
+
+/// Runs the strategy once more.
+bool leaves_work_in_default_stream(Contender& contender, cudaStream_t stream);
+
+extern const char* const kDefaultStreamCause;
+extern const char* const kOtherStreamCause;
+
+}  // namespace stratbench::bench
