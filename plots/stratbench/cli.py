@@ -1,9 +1,11 @@
 """The command line. Each command imports its own modules, as plotting is slow to load."""
 
 import math
+import os
 import re
 import signal
 import sys
+import time
 from pathlib import Path
 from typing import Annotated
 
@@ -56,19 +58,42 @@ def run(
     deadline: Annotated[
         float, typer.Option(min=0.1, max=86400, help="Seconds after which one run counts as hung.")
     ] = 30,
+    budget: Annotated[
+        float | None, typer.Option(min=1, max=1e7, metavar="SECONDS", help="End within this time.")
+    ] = None,
+    repetitions: Annotated[
+        int | None, typer.Option(min=1, max=10000, metavar="N", help="N samples of every case.")
+    ] = None,
+    no_narrow: Annotated[
+        bool, typer.Option("--no-narrow", help="Add no points where the winner changes.")
+    ] = False,
+    require_gpu: Annotated[
+        bool, typer.Option("--require-gpu", help="Exit 2 rather than measure the CPU alone.")
+    ] = False,
 ) -> None:
     """Measure, print the verdicts, and write the results and the report."""
+    from stratbench.running.binaries import find_binaries
+    from stratbench.running.budget import Budget
     from stratbench.running.request import Request
 
     flags = ["--quick"] * quick + ["--full"] * full + ["--control"] * control
+    flags += ["--require-gpu"] * require_gpu
+    flags += [f"--benchmark_repetitions={repetitions}"] if repetitions else []
+    if budget is not None and math.isnan(budget):
+        raise BadInputError("--budget: give a number of seconds")
     request = Request(targets or [], strategy or [], sets or [], input_file, flags)
     if profile:
         from stratbench.commands.one_case import become
 
         become(request, "--profile", device)
+    # The budget starts once the studies are built, and covers loading the modules below.
+    find_binaries(request.targets)
+    allowed = Budget(time.monotonic(), budget) if budget else None
     from stratbench.commands.run import run as run_studies
+    from stratbench.running.measure import Effort
 
-    raise typer.Exit(run_studies(request, device, out or own_results(), resume, deadline))
+    effort = Effort(deadline, narrow=not quick and not no_narrow, budget=allowed)
+    raise typer.Exit(run_studies(request, device, out or own_results(), resume, effort))
 
 
 @app.command()
@@ -193,6 +218,9 @@ def new(
 
 
 def main() -> None:
+    # These are Google Benchmark's flags in another form, and would change what a binary answers.
+    for name in [name for name in os.environ if name.startswith("BENCHMARK_")]:
+        del os.environ[name]
     # A polite kill takes the same way out as Ctrl-C, which stops the child and keeps the results.
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) != signal.SIG_IGN:

@@ -1,6 +1,6 @@
 """What a result file holds. Times are in microseconds."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -63,6 +63,14 @@ class Strategy:
     def on_cpu(self) -> bool:
         return self.name.startswith("cpu_")
 
+    def can_replace(self, other: "Strategy") -> bool:
+        """Whether any limits that allow `other` allow this one too."""
+        return (
+            set(self.gives_up) <= set(other.gives_up)
+            and self.architecture <= max(other.architecture, 75)
+            and (other.on_cpu or not self.on_cpu)
+        )
+
     @property
     def requirements(self) -> list[str]:
         return ([f"sm_{self.architecture}"] if self.architecture > 75 else []) + list(self.needs)
@@ -122,10 +130,20 @@ class Case:
     counters: dict[str, float] = field(default_factory=dict)
     error: str = ""
     """ "skipped: ..." or "failed: ...". Such a case has no times."""
+    is_best_setting: bool = False
+    """Whether the harness picked it to stand for its strategy."""
 
     @property
     def failed(self) -> bool:
         return bool(self.error) and not self.error.startswith("skipped")
+
+
+@dataclass(frozen=True)
+class Condition:
+    """Something that may have bent the times of a point."""
+
+    kind: str
+    message: str
 
 
 @dataclass
@@ -136,8 +154,16 @@ class Point:
     floor: float | None
     fits_l2: bool
     clock_mhz: float | None
-    throttled: bool
+    conditions: list[Condition]
+    narrows: str
+    """For a point that was added near a crossover, the axis along which that lies."""
     cases: list[Case] = field(default_factory=list)
+
+
+def caution(points: Iterable[Point]) -> str:
+    """A few words to put after any verdict that rests on these points."""
+    kinds = dict.fromkeys(each.kind for point in points for each in point.conditions)
+    return f" [caution: {', '.join(kinds).replace('_', ' ')}]" if kinds else ""
 
 
 @dataclass

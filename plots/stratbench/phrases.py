@@ -1,11 +1,12 @@
 """Verdicts in words, shared by the terminal and the report."""
 
 import math
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
 from stratbench.analysis.ranges import Crossover, Slice, crossovers, leads
 from stratbench.analysis.statistics import Ratio, Timing
-from stratbench.analysis.verdicts import Entry, Verdict, twins_tied
+from stratbench.analysis.verdicts import Entry, Verdict, twin_outcomes
 from stratbench.model import Axis, Point, Result
 from stratbench.quantities import counted, duration, rate, times
 
@@ -28,28 +29,57 @@ def time_interval(timing: Timing) -> str:
 
 
 def answer(verdict: Verdict) -> str:
+    if verdict.is_too_noisy:
+        return f"too noisy to choose among {listed(verdict.leader_names)}"
     if not verdict.is_tie:
         return verdict.choice.title
-    return f"{verdict.choice.title}, the simplest in a tie with {listed(verdict.leader_names[1:])}"
+    tie = f"{verdict.choice.title}, the simplest in a tie with {listed(verdict.leader_names[1:])}"
+    unplaced = listed([entry.name for entry in verdict.unplaced])
+    return f"{tie} (too noisy to place: {unplaced})" if unplaced else tie
+
+
+def short_answer(verdict: Verdict) -> str:
+    return (
+        f"too noisy: {' or '.join(verdict.leader_names)}"
+        if verdict.is_too_noisy
+        else verdict.choice.name
+    )
 
 
 def gain(verdict: Verdict) -> str:
     if verdict.baseline is None:
         return "the baseline has no time here"
+    if verdict.is_too_noisy and verdict.baseline in verdict.leaders:
+        return "not known"
     if ratio := verdict.gain_over(verdict.baseline):
         return f"{with_interval(ratio)} over {verdict.baseline.name}"
     return "none: the baseline is as good as any"
 
 
-def _instead(other: Entry, verdict: Verdict) -> str:
-    return f"{other.title}, which takes {times(other.time / verdict.choice.time)} as long"
+def advice(verdict: Verdict) -> str:
+    """In sentences: what to use, and what that gains."""
+    choice = verdict.choice
+    if verdict.is_too_noisy:
+        opening = f"It is {answer(verdict)}. The lowest median is that of {choice.title},"
+    else:
+        opening = f"Use {answer(verdict)}. It takes"
+    return f"{opening} {duration(choice.time)}. Gain: {gain(verdict)}."
+
+
+def _instead(other: Verdict, verdict: Verdict) -> str:
+    longer = times(other.choice.time / verdict.choice.time)
+    if other.is_too_noisy:
+        return f"{' or '.join(other.leader_names)} (too noisy to say which), about {longer} as slow"
+    return f"{other.choice.title}, which takes {longer} as long"
 
 
 def caveats(verdict: Verdict) -> list[str]:
     """What the choice needs and gives up, and what to use if that will not do."""
+    if verdict.is_too_noisy:
+        return []
     strategy = verdict.choice.strategy
     sentences = []
-    if on_gpu := verdict.best_on_gpu:
+    if on_gpu := verdict.on_gpu:
         sentences.append(f"The CPU wins. On the GPU, use {_instead(on_gpu, verdict)}.")
     if strategy.requirements:
         sentences.append(f"It needs {listed(strategy.requirements)}.")
@@ -75,7 +105,7 @@ def crossing(crossover: Crossover, axis: Axis) -> str:
     between = f"between {axis.show(crossover.low)} and {axis.show(crossover.high)}"
     if crossover.estimate is None:
         return between
-    estimate = float(f"{crossover.estimate:.2g}")
+    estimate = min(max(float(f"{crossover.estimate:.2g}"), crossover.low), crossover.high)
     return f"near {axis.show(round(estimate) if axis.kind == 'count' else estimate)} ({between})"
 
 
@@ -84,7 +114,12 @@ def ranges(along: Slice) -> str:
     for lead in leads(along):
         first, last = along.axis.show(along.x(lead.first)), along.axis.show(along.x(lead.last))
         span = f"at {first}" if lead.first == lead.last else f"from {first} to {last}"
-        parts.append(f"{lead.strategy} {span}")
+        indices = range(lead.first, lead.last + 1)
+        noisy = [
+            along.axis.show(along.x(i)) for i in indices if along.points[i].verdict.is_too_noisy
+        ]
+        doubt = f" (too noisy at {listed(noisy)})" if noisy and lead.strategy else ""
+        parts.append(f"{lead.strategy or 'too noisy'} {span}{doubt}")
     return "; ".join(parts)
 
 
@@ -101,22 +136,31 @@ def price(entry: Entry) -> str:
     return duration(entry.time / (entry.counters.get("operations") or 1))
 
 
-def warnings(result: Result) -> Iterator[str]:
+def warnings(result: Result, points: Sequence[Point] | None = None) -> Iterator[str]:
+    """Of the whole run, and of these points of it; by default of all."""
     if not result.context.get("complete"):
-        yield "the run did not finish, so points are missing; `run --resume` goes on with it."
+        why = (
+            "the budget ran out"
+            if result.context.get("out_of_budget")
+            else "the run did not finish"
+        )
+        yield f"{why}, so points are missing; `run --resume` goes on with it."
     if failed := sum(case.failed for case in result.cases):
         yield f"{counted(failed, 'case')} failed, and got no time."
     if others := result.fact("other_users"):
         yield f"another process was using the GPU ({others}), so times may be too long."
-    if throttled := sum(point.throttled for point in result.points):
-        yield f"the GPU ran well below its peak clock at {counted(throttled, 'point')}."
     if reasons := result.fact("throttle_reasons"):
         yield f"the driver reported throttling: {reasons}."
+    touched = result.points if points is None else points
+    for message, count in Counter(c.message for each in touched for c in each.conditions).items():
+        yield f"at {counted(count, 'point')}, {message}." if points is None else f"{message}."
 
 
 def control(result: Result) -> str:
-    tied = twins_tied(result)
+    outcomes = Counter(twin_outcomes(result))
+    if not outcomes:
+        return ""
     return (
-        f"Control: a strategy ties with its own copy in {sum(tied)} of {len(tied)} races."
-        * bool(tied)
+        f"Control: a strategy ties with its own copy in {outcomes['tie']} of {outcomes.total()} "
+        f"races. Too noisy: {outcomes['too noisy']}. Wrongly told apart: {outcomes['winner']}."
     )

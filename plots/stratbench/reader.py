@@ -7,7 +7,18 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from stratbench.errors import BadInputError
-from stratbench.model import Axis, Case, Figure, Point, Result, Run, Strategy, Study, Value
+from stratbench.model import (
+    Axis,
+    Case,
+    Condition,
+    Figure,
+    Point,
+    Result,
+    Run,
+    Strategy,
+    Study,
+    Value,
+)
 
 SCHEMA = 1
 TWIN = "_twin"
@@ -96,6 +107,14 @@ def parse_study(raw: Any) -> Study:
     )
 
 
+def _conditions(raw: Any) -> list[Condition]:
+    found = [Condition(_text(c["kind"]), _text(c["message"])) for c in raw.get("conditions", [])]
+    # Files from before points had conditions have only this flag.
+    if raw.get("throttled") and not found:
+        found.append(Condition("throttled", "the GPU ran well below its peak clock"))
+    return found
+
+
 def _point(raw: Any, study: Study) -> Point:
     def optional(key: str) -> float | None:
         return _number(raw[key], 1e-30) if key in raw else None
@@ -109,7 +128,8 @@ def _point(raw: Any, study: Study) -> Point:
         floor=optional("floor_us"),
         fits_l2=bool(raw.get("fits_l2")),
         clock_mhz=optional("sm_clock_mhz"),
-        throttled=bool(raw.get("throttled")),
+        conditions=_conditions(raw),
+        narrows=_text(raw.get("narrows", "")),
     )
 
 
@@ -138,6 +158,7 @@ def _add_row(row: Any, case: Case) -> None:
         return
     scale = _MICROSECONDS[row["time_unit"]]
     if not case.times:
+        case.is_best_setting = row.get("best_setting") is True
         case.counters = {
             _text(key): float(value)
             for key, value in row.items()
@@ -158,6 +179,10 @@ def _parse_result(path: Path, raw: Any) -> Result:
         if name not in cases:
             cases[name] = _new_case(name, study, points)
         _add_row(row, cases[name])
+    for point in points.values():
+        if any(case.error.startswith("skipped: not enough free") for case in point.cases):
+            message = "strategies that might have won were skipped for want of memory"
+            point.conditions.append(Condition("short_of_memory", message))
     context = {
         key: _text(value) if isinstance(value, str) else value
         for key, value in raw["context"].items()

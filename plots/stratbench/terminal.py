@@ -7,7 +7,7 @@ from stratbench.analysis.comparison import Comparison
 from stratbench.analysis.ranges import Slice, all_slices
 from stratbench.analysis.statistics import NOISE_BAND
 from stratbench.analysis.verdicts import judge
-from stratbench.model import Result, Study
+from stratbench.model import Result, Study, caution
 from stratbench.quantities import counted, duration, plain_digits
 
 
@@ -41,12 +41,15 @@ def verdict_lines(result: Result) -> Iterator[str]:
             yield (
                 f"  {study.describe(each.point.values)}: {phrases.answer(verdict)}; "
                 f"{duration(verdict.choice.time)}; gain: {phrases.gain(verdict)}"
+                + caution([each.point])
             )
         else:
-            yield from (f"  {name:<22} {phrases.price(e)}" for name, e in verdict.entries.items())
+            for name, entry in verdict.entries.items():
+                yield f"  {name:<22} {phrases.price(entry)}{caution([each.point])}"
     for along in all_slices(study, judged) if study.is_race else ():
         if (crossings := phrases.crossings(along)) != "none":
-            yield f"  {_along(study, along)}, the lead passes {crossings}"
+            doubt = caution(each.point for each in along.points)
+            yield f"  {_along(study, along)}, the lead passes {crossings}{doubt}"
     yield from (f"  {case.name}: {case.error}" for case in result.cases if case.failed)
     yield from (f"  Warning: {warning}" for warning in phrases.warnings(result))
     if control := phrases.control(result):
@@ -71,14 +74,15 @@ def comparison_lines(comparison: Comparison) -> Iterator[str]:
     yield from (f"  now failing: {case.name}: {case.error}" for case in comparison.now_failing)
 
     yield ""
-    same = comparison.points - len(comparison.new_winners)
+    same = comparison.points - len(comparison.new_winners) - comparison.noisy_points
+    noisy = f"; too noisy to say at {comparison.noisy_points}" * bool(comparison.noisy_points)
     yield (
         f"Winners that changed: {len(comparison.new_winners)} "
-        f"(the same winner or a tie at {same} of {counted(comparison.points, 'point')})"
+        f"(the same winner or a tie at {same} of {counted(comparison.points, 'point')}{noisy})"
     )
     for each in comparison.new_winners:
         place = each.study.describe(each.new.point.values)
-        names = f"{each.old.verdict.choice.name} to {each.new.verdict.choice.name}"
+        names = " to ".join(phrases.short_answer(run.verdict) for run in (each.old, each.new))
         yield f"  {each.study.name}, {place}: {names}"
 
     yield ""

@@ -41,6 +41,8 @@ class Comparison:
     cases: int = 0
     unmatched: int = 0
     points: int = 0
+    noisy_points: int = 0
+    """Those whose winner may be the same, but is too noisy to name in one of the runs."""
     changes: list[Change] = field(default_factory=list)
     now_failing: list[Case] = field(default_factory=list)
     new_winners: list[NewWinner] = field(default_factory=list)
@@ -62,7 +64,7 @@ def _restricted(result: Result, names: set[str]) -> Result:
 
 def _compare_crossovers(study: Study, old: Slice, new: Slice) -> list[MovedCrossover]:
     pairs = zip(old.points, new.points, strict=True)
-    if all(set(a.verdict.leader_names) & set(b.verdict.leader_names) for a, b in pairs):
+    if all(set(a.verdict.unbeaten_names) & set(b.verdict.unbeaten_names) for a, b in pairs):
         return []
     moved = []
     remaining = crossovers(new)
@@ -82,8 +84,10 @@ def _compare_verdicts(old: Result, new: Result, comparison: Comparison) -> None:
     before = [Judged(each.point, was[each.point.label].verdict) for each in now]
     comparison.points += len(now)
     for first, second in zip(before, now, strict=True):
-        if set(first.verdict.leader_names).isdisjoint(second.verdict.leader_names):
+        if set(first.verdict.unbeaten_names).isdisjoint(second.verdict.unbeaten_names):
             comparison.new_winners.append(NewWinner(new.study, first, second))
+        elif first.verdict.is_too_noisy or second.verdict.is_too_noisy:
+            comparison.noisy_points += 1
     for slices in zip(all_slices(new.study, before), all_slices(new.study, now), strict=True):
         comparison.moved += _compare_crossovers(new.study, *slices)
 
@@ -107,6 +111,9 @@ def compare(old: Run, new: Run) -> Comparison:
         for key, what in (("input_hash", "input"), ("source_hash", "code")):
             if before.fact(key) != after.fact(key):
                 comparison.cautions.append(f"{name}: the two runs measured different {what}")
+        for which, result in (("old", before), ("new", after)):
+            messages = dict.fromkeys(c.message for point in result.points for c in point.conditions)
+            comparison.cautions += [f"{name}: in the {which} run, {text}" for text in messages]
         if after.study.is_race:
             names = {case.name for case in common}
             _compare_verdicts(_restricted(before, names), _restricted(after, names), comparison)

@@ -22,9 +22,10 @@ class Slice:
 
 @dataclass(frozen=True)
 class Lead:
-    """A strategy wins or ties from point `first` to point `last` of a slice."""
+    """From point `first` to point `last` of a slice, nothing beats this strategy."""
 
     strategy: str
+    """Empty if every one of those points is too noisy."""
     first: int
     last: int
 
@@ -53,7 +54,11 @@ def group_by_others(
 def slices_along(axis: Axis, judged: list[Judged]) -> list[Slice]:
     if not axis.numeric or axis.use == "solve_only":
         return []
-    placed = [each for each in judged if each.point.values[axis.name] != axis.unset]
+    placed = [
+        each
+        for each in judged
+        if each.point.values[axis.name] != axis.unset and each.point.narrows in ("", axis.name)
+    ]
     return [
         Slice(axis, others, sorted(members, key=lambda each: each.point.values[axis.name]))
         for others, members in group_by_others(placed, axis.name)
@@ -63,6 +68,13 @@ def slices_along(axis: Axis, judged: list[Judged]) -> list[Slice]:
 
 def all_slices(study: Study, judged: list[Judged]) -> list[Slice]:
     return [each for axis in study.axes.values() for each in slices_along(axis, judged)]
+
+
+def _lead(along: Slice, common: list[str], first: int, last: int) -> Lead:
+    """A point that is too noisy rules strategies out, but only the others can name the leader."""
+    decided = [e.verdict for e in along.points[first : last + 1] if not e.verdict.is_too_noisy]
+    named = (name for verdict in decided for name in verdict.leader_names if name in common)
+    return Lead(next(named, ""), first, last)
 
 
 def leads(along: Slice) -> list[Lead]:
@@ -79,7 +91,7 @@ def leads(along: Slice) -> list[Lead]:
     for index in range(1, len(leaders) + 1):
         still = [name for name in common if index < len(leaders) and name in leaders[index]]
         if not still:
-            found.append(Lead(common[0], first, index - 1))
+            found.append(_lead(along, common, first, index - 1))
             first, still = index, leaders[min(index, len(leaders) - 1)]
         common = still
     return found
@@ -107,14 +119,16 @@ def _crossover(along: Slice, before: Lead, after: Lead) -> Crossover:
     left = before.last
     while left > before.first and advantage(left) < 0:
         left -= 1
-    estimate = None
-    if advantage(left) >= 0 > advantage(left + 1):
+    if after.first == before.last + 1 and advantage(left) >= 0 > advantage(left + 1):
+        low, high = along.x(left), along.x(left + 1)
         share = advantage(left) / (advantage(left) - advantage(left + 1))
-        estimate = position_between(along.x(left), along.x(left + 1), share)
-    else:
-        left = before.last
-    return Crossover(before.strategy, after.strategy, along.x(left), along.x(left + 1), estimate)
+        return Crossover(
+            before.strategy, after.strategy, low, high, position_between(low, high, share)
+        )
+    low, high = along.x(before.last), along.x(after.first)
+    return Crossover(before.strategy, after.strategy, low, high, None)
 
 
 def crossovers(along: Slice) -> list[Crossover]:
-    return [_crossover(along, before, after) for before, after in pairwise(leads(along))]
+    named = pairwise(lead for lead in leads(along) if lead.strategy)
+    return [_crossover(along, *pair) for pair in named if pair[0].strategy != pair[1].strategy]

@@ -7,15 +7,16 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
-from stratbench.analysis.statistics import Timing, clearly_faster
+from stratbench.analysis.statistics import Timing, clearly_faster, hardly_slower
 from stratbench.analysis.verdicts import entries_at
-from stratbench.model import Point, Result, Run, Strategy, Value
-from stratbench.quantities import duration, times
+from stratbench.model import Point, Result, Run, Strategy, Value, caution
+from stratbench.quantities import counted, duration, times
 
 
 @dataclass(frozen=True)
 class Evidence:
-    supports: bool
+    supports: bool | None
+    """None if it is too noisy to say."""
     speed_up: float
     """Of what the rule favours."""
     figure: str
@@ -27,7 +28,7 @@ class Evidence:
 class Finding:
     rule: str
     outcome: str
-    """ "holds", "depends", "does not hold" or "not measured"."""
+    """ "holds", "depends", "does not hold", "too noisy" or "not measured"."""
     depends_on: str
     figure: str
 
@@ -43,13 +44,18 @@ def _matches(point: Point, where: Mapping[str, Any]) -> bool:
     return True
 
 
+def _planned_points(result: Result, where: Mapping[str, Any]) -> list[Point]:
+    """Points added near a crossover differ from run to run, and a rule's tests must not."""
+    return [point for point in result.points if not point.narrows and _matches(point, where)]
+
+
 def _moved(result: Result, point: Point, side: Mapping[str, Any]) -> Point | None:
     """The point at which this side is read: the same one, unless the side names another."""
     if "at" not in side and "next" not in side:
         return point
     axis = side.get("next")
     fixed = {name: value for name, value in point.values.items() if name != axis}
-    found = [each for each in result.points if _matches(each, fixed | side.get("at", {}))]
+    found = _planned_points(result, fixed | side.get("at", {}))
     if axis:
         larger = [each for each in found if float(each.values[axis]) > float(point.values[axis])]
         found = sorted(larger, key=lambda each: each.values[axis])
@@ -88,14 +94,22 @@ def _read_side(
     return min(found, key=lambda each: each[1].median, default=None)
 
 
+def _supports(claim: str, favoured: Timing, rival: Timing) -> bool | None:
+    if clearly_faster(favoured, rival):
+        return True
+    if clearly_faster(rival, favoured):
+        return False
+    # A setting that is compared with the best may itself be the best.
+    close = favoured == rival or (hardly_slower(favoured, rival) and hardly_slower(rival, favoured))
+    return claim != "faster" if close else None
+
+
 def _weigh(result: Result, test: Mapping[str, Any], number: int) -> Iterator[Evidence]:
     per = test.get("per", "")
     each = f", per {result.study.unit}" if per == "unit" else ""
-    for point in result.points:
-        if not _matches(point, test.get("where", {})):
-            continue
+    for point in _planned_points(result, test.get("where", {})):
         described = result.study.describe(point.values)
-        place = f" ({result.study.name}{': ' if described else ''}{described})"
+        place = f" ({result.study.name}{': ' if described else ''}{described})" + caution([point])
         favoured = _read_side(result, point, test["subject"], per)
         rival = _read_side(result, point, test["rival"], per) if "rival" in test else None
         if test["claim"] == "fails":
@@ -117,14 +131,14 @@ def _weigh(result: Result, test: Mapping[str, Any], number: int) -> Iterator[Evi
                 if behind
                 else "ties with"
             )
-            supports = ahead if test["claim"] == "faster" else not behind
+            supports = _supports(test["claim"], favoured[1], rival[1])
             figure = f"{favoured[0]} {relation} {rival[0]}{each}{place}"
             yield Evidence(supports, speed_up, figure, number, point.values)
 
 
 def _deciding_axes(evidence: list[Evidence]) -> list[str]:
     """The axes along which the outcome changes while all else stays the same."""
-    outcomes: dict[tuple[object, ...], set[bool]] = {}
+    outcomes: dict[tuple[object, ...], set[bool | None]] = {}
     for each in evidence:
         for axis in each.values:
             others = tuple(item for item in each.values.items() if item[0] != axis)
@@ -141,9 +155,14 @@ def _test_rule(rule: Mapping[str, Any], run: Run) -> Finding:
     ]
     if not evidence:
         return Finding(rule["rule"], "not measured", "", "")
-    evidence.sort(key=lambda each: (each.supports, each.speed_up))
+    noisy = sum(each.supports is None for each in evidence)
+    evidence = [each for each in evidence if each.supports is not None]
+    if not evidence:
+        return Finding(rule["rule"], "too noisy", "", "")
+    evidence.sort(key=lambda each: (bool(each.supports), each.speed_up))
     best, worst = evidence[-1], evidence[0]
     figure = best.figure if best is worst else f"At best, {best.figure}. At worst, {worst.figure}"
+    figure += f". Too noisy to say at {counted(noisy, 'point')}" * bool(noisy)
     if best.supports == worst.supports:
         return Finding(
             rule["rule"], "holds" if best.supports else "does not hold", "", f"{figure}."

@@ -1,35 +1,62 @@
 """How well a handful of samples pins a time down, and whether two times differ.
 
-Noise multiplies a time, and an interrupted sample is far too slow. So everything is on logarithms,
-with a fifth of the samples at each end winsorised (Yuen's method).
+Noise multiplies a time, so everything is on logarithms. A time may have two humps or a long tail,
+so the interval of a median comes from the order of the samples, which assumes no shape.
 """
 
+import functools
 import math
 import statistics
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from scipy.special import stdtr, stdtrit
+from scipy.special import bdtr, stdtr
 
 NOISE_BAND = 0.03
 """A gap counts only if its whole interval lies beyond this."""
 
-# For normal noise, a median scatters this much more than a trimmed mean does.
-_MEDIAN_SCATTER = 1.2
+TIE_BAND = 0.10
+"""Two times are known to be close only if the whole interval of their ratio lies within this."""
+
+# With fewer, not even the extremes hold the median 95 times in 100.
+_SAMPLES_FOR_ANY_NOISE = 6
+
+
+@functools.cache
+def _samples_outside_interval(count: int) -> int:
+    """At each end. In any noise, a sample falls below the true median as a coin falls heads."""
+    return next(heads for heads in range(count) if bdtr(heads + 1, count, 0.5) > 0.025)
+
+
+def _reaches(logs: Sequence[float], middle: float) -> tuple[float, float]:
+    """Of the median's 95% interval, down and up. The harness's median.cpp draws the same one."""
+    if len(logs) < 3:
+        return math.inf, math.inf
+    if len(logs) < _SAMPLES_FOR_ANY_NOISE:
+        return (2 * (logs[-1] - logs[0]),) * 2
+    outside = _samples_outside_interval(len(logs))
+    return middle - logs[outside], logs[-1 - outside] - middle
+
+
+def _factor(reach: float) -> float:
+    return math.exp(reach) if reach < 200 else math.inf
 
 
 @dataclass(frozen=True)
 class Timing:
     median: float
+    below: float
+    above: float
+    """How far the median's 95% interval reaches, in logarithms."""
     centre: float
-    """The trimmed mean of the logarithms."""
+    """The mean of the logarithms, without the fifth at each end."""
     error: float
-    """The standard error of `centre`."""
+    """The standard error of `centre`, by Yuen's method."""
     freedom: float
 
     @staticmethod
     def of(samples: Sequence[float]) -> "Timing":
-        logs = sorted(map(math.log, samples))
+        logs, median = sorted(map(math.log, samples)), statistics.median(samples)
         cut = len(logs) // 5
         kept = logs[cut : len(logs) - cut]
         error = math.inf
@@ -38,17 +65,18 @@ class Timing:
             mean = statistics.fmean(winsorised)
             squares = math.fsum((value - mean) ** 2 for value in winsorised)
             error = math.sqrt(squares / (len(kept) * (len(kept) - 1)))
-        return Timing(statistics.median(samples), statistics.fmean(kept), error, len(kept) - 1)
+        below, above = _reaches(logs, math.log(median))
+        return Timing(median, below, above, statistics.fmean(kept), error, len(kept) - 1)
 
     def scaled(self, factor: float) -> "Timing":
-        return Timing(
-            self.median * factor, self.centre + math.log(factor), self.error, self.freedom
-        )
+        return replace(self, median=self.median * factor, centre=self.centre + math.log(factor))
 
     def towards(self, other: "Timing", share: float) -> "Timing":
         """Part of the way to `other` on a logarithmic scale, no surer than either."""
         return Timing(
             self.median * (other.median / self.median) ** share,
+            max(self.below, other.below),
+            max(self.above, other.above),
             self.centre + (other.centre - self.centre) * share,
             max(self.error, other.error),
             min(self.freedom, other.freedom),
@@ -56,8 +84,7 @@ class Timing:
 
     @property
     def interval(self) -> tuple[float, float]:
-        reach = _reach(self.error, self.freedom)
-        return self.median / reach, self.median * reach
+        return self.median / _factor(self.below), self.median * _factor(self.above)
 
 
 @dataclass(frozen=True)
@@ -73,12 +100,6 @@ class Ratio:
         return self.low > 1 + NOISE_BAND
 
 
-def _reach(error: float, freedom: float) -> float:
-    if not math.isfinite(error):
-        return math.inf
-    return math.exp(min(float(stdtrit(freedom, 0.975)) * _MEDIAN_SCATTER * error, 100))
-
-
 def _joint(first: Timing, second: Timing) -> tuple[float, float]:
     """The standard error of the difference, and Welch's degrees of freedom."""
     error = math.hypot(first.error, second.error)
@@ -88,13 +109,20 @@ def _joint(first: Timing, second: Timing) -> tuple[float, float]:
 
 
 def ratio(dividend: Timing, divisor: Timing) -> Ratio:
+    """The two medians err independently, so their reaches add as the sides of a right angle do."""
     value = dividend.median / divisor.median
-    reach = _reach(*_joint(dividend, divisor))
-    return Ratio(value, value / reach, value * reach)
+    down = _factor(math.hypot(dividend.below, divisor.above))
+    up = _factor(math.hypot(dividend.above, divisor.below))
+    return Ratio(value, value / down, value * up)
 
 
 def clearly_faster(one: Timing, other: Timing) -> bool:
     return ratio(other, one).clearly_above_one
+
+
+def hardly_slower(one: Timing, other: Timing) -> bool:
+    """Whether `one` is known to be faster than `other`, or close behind it."""
+    return ratio(one, other).high <= 1 + TIE_BAND
 
 
 def p_value(first: Timing, second: Timing) -> float:

@@ -4,8 +4,9 @@ import math
 import statistics
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Literal
 
-from stratbench.analysis.statistics import Ratio, Timing, clearly_faster, ratio
+from stratbench.analysis.statistics import Ratio, Timing, clearly_faster, hardly_slower, ratio
 from stratbench.model import Case, Point, Result, Strategy, Study
 from stratbench.reader import TWIN
 
@@ -38,8 +39,9 @@ class Entry:
 
 
 def best_setting(strategy: Strategy, cases: list[Case]) -> Entry:
-    """Chosen on the first quarter of the samples and reported on the rest, as the luckiest of
-    several settings would otherwise look faster than it is."""
+    """The luckiest of several settings looks faster than it is, so the harness chooses on samples
+    that it does not report. Where it has marked none, the first quarter is spent on the choice."""
+    cases = [case for case in cases if case.is_best_setting] or cases
     spent = min(len(case.times) for case in cases) // 4 if len(cases) > 1 else 0
     case = min(cases, key=lambda each: statistics.median(each.times[: spent or None]))
     timing = Timing.of(case.times[spent:])
@@ -62,20 +64,36 @@ def entries_at(study: Study, point: Point, suffix: str = "") -> dict[str, Entry]
     }
 
 
+Outcome = Literal["winner", "tie", "too noisy"]
+
+
 @dataclass(frozen=True)
 class Verdict:
     entries: Mapping[str, Entry]
+    outcome: Outcome
     leaders: tuple[Entry, ...]
-    """The fastest and those that cannot be told from it, simplest first."""
+    """The winner; or those in the tie, simplest first; or if it is too noisy, all that nothing
+    beats, fastest first."""
+    unplaced: tuple[Entry, ...]
+    """Beside a tie, those that are not beaten but too noisy to be called close."""
     baseline: Entry | None
 
     @property
     def choice(self) -> Entry:
+        """The one whose figures are quoted. It is a recommendation unless it is too noisy."""
         return self.leaders[0]
 
     @property
     def is_tie(self) -> bool:
-        return len(self.leaders) > 1
+        return self.outcome == "tie"
+
+    @property
+    def is_too_noisy(self) -> bool:
+        return self.outcome == "too noisy"
+
+    @property
+    def unbeaten_names(self) -> list[str]:
+        return [entry.name for entry in self.leaders + self.unplaced]
 
     @property
     def leader_names(self) -> list[str]:
@@ -84,8 +102,8 @@ class Verdict:
     @property
     def runner_up(self) -> Entry | None:
         """The fastest that is clearly behind."""
-        leaders = set(self.leader_names)
-        others = (entry for entry in self.entries.values() if entry.name not in leaders)
+        unbeaten = set(self.unbeaten_names)
+        others = (entry for entry in self.entries.values() if entry.name not in unbeaten)
         return min(others, key=lambda entry: entry.time, default=None)
 
     def gain_over(self, other: Entry | None) -> Ratio | None:
@@ -102,17 +120,17 @@ class Verdict:
         return max(math.ceil(debt / (self.baseline.time - self.choice.time)), 1)
 
     @property
-    def without_sacrifice(self) -> Entry | None:
-        """If the choice gives something up, the best that does not."""
+    def without_sacrifice(self) -> "Verdict | None":
+        """If the choice gives something up, the race of those that do not."""
         given_up = set(self.choice.strategy.gives_up)
         keeping = (e for e in self.entries.values() if given_up.isdisjoint(e.strategy.gives_up))
-        return _choice_among(keeping) if given_up else None
+        return decide(keeping) if given_up else None
 
     @property
-    def best_on_gpu(self) -> Entry | None:
-        """If the choice is a CPU's."""
+    def on_gpu(self) -> "Verdict | None":
+        """If the choice is a CPU's, the race of the others."""
         on_gpu = (entry for entry in self.entries.values() if not entry.strategy.on_cpu)
-        return _choice_among(on_gpu) if self.choice.strategy.on_cpu else None
+        return decide(on_gpu) if self.choice.strategy.on_cpu else None
 
 
 def decide(entries: Iterable[Entry], baseline: Entry | None = None) -> Verdict | None:
@@ -120,14 +138,20 @@ def decide(entries: Iterable[Entry], baseline: Entry | None = None) -> Verdict |
     listed = list(entries)
     if not listed:
         return None
-    fastest = min(listed, key=lambda entry: entry.time)
-    leaders = tuple(each for each in listed if not clearly_faster(fastest.timing, each.timing))
-    return Verdict({entry.name: entry for entry in listed}, leaders, baseline)
-
-
-def _choice_among(entries: Iterable[Entry]) -> Entry | None:
-    verdict = decide(entries)
-    return verdict.choice if verdict else None
+    by_name = {entry.name: entry for entry in listed}
+    unbeaten = [e for e in listed if not any(clearly_faster(o.timing, e.timing) for o in listed)]
+    if len(unbeaten) == 1:
+        return Verdict(by_name, "winner", tuple(unbeaten), (), baseline)
+    close = [
+        each
+        for each in unbeaten
+        if all(other is each or hardly_slower(each.timing, other.timing) for other in unbeaten)
+    ]
+    if len(close) > 1:
+        unplaced = tuple(each for each in unbeaten if each not in close)
+        return Verdict(by_name, "tie", tuple(close), unplaced, baseline)
+    unbeaten.sort(key=lambda entry: entry.time)
+    return Verdict(by_name, "too noisy", tuple(unbeaten), (), baseline)
 
 
 @dataclass(frozen=True)
@@ -162,12 +186,12 @@ def headline(study: Study, judged: list[Judged]) -> Judged | None:
     return min(judged, key=distance, default=None)
 
 
-def twins_tied(result: Result) -> list[bool]:
-    """For each strategy and point of a control run, whether it tied with its own copy."""
-    tied = []
+def twin_outcomes(result: Result) -> list[Outcome]:
+    """For each strategy and point of a control run, how it fared against its own copy."""
+    outcomes = []
     for point in result.points:
         entries = entries_at(result.study, point)
         for name, twin in entries_at(result.study, point, TWIN).items():
             if name in entries and (verdict := decide([entries[name], twin])):
-                tied.append(verdict.is_tie)
-    return tied
+                outcomes.append(verdict.outcome)
+    return outcomes

@@ -10,7 +10,7 @@ from pathlib import Path
 from stratbench import phrases
 from stratbench.analysis.advice import Advice, Limits, advise, wanted_point
 from stratbench.errors import BadInputError
-from stratbench.model import Result, Strategy
+from stratbench.model import Result, Strategy, caution
 from stratbench.places import DEFAULT_PUBLISHED, HOME, own_results, results_at
 from stratbench.printing import say
 from stratbench.quantities import duration, plain_digits
@@ -49,6 +49,8 @@ def _file(strategy: Strategy) -> str:
 
 
 def _refusal(advice: Advice) -> str:
+    if advice.verdict:
+        return f"it is {phrases.answer(advice.verdict)}"
     if advice.sources:
         return "your limits rule out every strategy that was measured here"
     return "this point is outside the measured range"
@@ -63,11 +65,14 @@ def _as_json(result: Result, advice: Advice) -> dict[str, object]:
             for name, value in advice.values.items()
         },
         "gpu": result.machine,
-        "recommended": verdict.choice.name if verdict else None,
+        "recommended": verdict.choice.name if verdict and not verdict.is_too_noisy else None,
+        "outcome": verdict.outcome if verdict else "not measured",
+        "candidates": verdict.unbeaten_names if verdict else [],
+        "warnings": list(phrases.warnings(result, advice.sources)),
         "interpolated": advice.interpolated,
         "command": _command(result, advice),
     }
-    if verdict is None:
+    if verdict is None or verdict.is_too_noisy:
         return answer | {"reason": _refusal(advice)}
     choice, gain = verdict.choice, verdict.gain_over(verdict.baseline)
     return answer | {
@@ -88,9 +93,11 @@ def _as_lines(result: Result, advice: Advice) -> Iterator[str]:
     yield f"{study.name} at {study.describe(advice.values)}"
     if verdict is None:
         yield f"No advice: {_refusal(advice)}."
+    elif verdict.is_too_noisy:
+        yield phrases.advice(verdict) + caution(advice.sources)
     else:
         strategy = verdict.choice.strategy
-        yield f"Use {phrases.answer(verdict)}: {strategy.description}."
+        yield f"Use {phrases.answer(verdict)}: {strategy.description}.{caution(advice.sources)}"
         yield f"It takes {duration(verdict.choice.time)}. Gain: {phrases.gain(verdict)}."
         yield from phrases.caveats(verdict)
         if not strategy.requirements and not strategy.sacrifices:
@@ -100,8 +107,8 @@ def _as_lines(result: Result, advice: Advice) -> Iterator[str]:
         sources = "; ".join(study.describe(point.values) for point in advice.sources)
         yield f"This interpolates between measured points: {sources}."
     yield f"The figures are from {result.machine}, in {result.path}"
-    yield from (f"Warning: {warning}" for warning in phrases.warnings(result))
-    if not advice.sources or advice.interpolated:
+    yield from (f"Warning: {warning}" for warning in phrases.warnings(result, advice.sources))
+    if not advice.sources or advice.interpolated or (verdict and verdict.is_too_noisy):
         yield f"To measure it: {_command(result, advice)}"
 
 

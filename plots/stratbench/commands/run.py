@@ -10,7 +10,7 @@ from stratbench.reader import gather_run, read_result, result_files
 from stratbench.report.write import write_report
 from stratbench.running.binaries import describe, device_arguments
 from stratbench.running.locks import exclusive
-from stratbench.running.measure import measure, result_path, set_aside
+from stratbench.running.measure import Effort, measure, result_path, set_aside
 from stratbench.running.ranks import own_rank
 from stratbench.running.request import Request
 from stratbench.terminal import verdict_lines
@@ -44,7 +44,7 @@ def _draw(folder: Path, results: list[Result], why_no_gpu: str) -> Path:
     return write_report(runs, folder, notice)
 
 
-def run(request: Request, device: int | None, folder: Path, resume: bool, deadline: float) -> int:
+def run(request: Request, device: int | None, folder: Path, resume: bool, effort: Effort) -> int:
     plans = request.plans()
     machine = describe(plans[0].binary, device)
     if rank := own_rank():
@@ -52,6 +52,8 @@ def run(request: Request, device: int | None, folder: Path, resume: bool, deadli
         if device is None and machine.devices > 1:
             device = rank.on_node % machine.devices
             machine = describe(plans[0].binary, device)
+    if machine.why_no_gpu and "--require-gpu" in request.flags:
+        raise BadInputError(f"--require-gpu: there is no usable GPU ({machine.why_no_gpu})")
     if machine.why_no_gpu:
         say(f"No GPU ({machine.why_no_gpu}): measuring only the cpu_* strategies.")
     arguments = request.arguments + device_arguments(device)
@@ -60,7 +62,7 @@ def run(request: Request, device: int | None, folder: Path, resume: bool, deadli
         if not resume and (shelf := set_aside(folder, plans)):
             say(f"Earlier results are kept in {shelf}")
         try:
-            passed = measure(plans, arguments, machine, folder, deadline)
+            passed = measure(plans, arguments, machine, folder, effort)
         except KeyboardInterrupt:
             say(f"Stopped. Finished points are in {folder}; add --resume to go on.", err=True)
             raise
@@ -70,6 +72,10 @@ def run(request: Request, device: int | None, folder: Path, resume: bool, deadli
                 if result.path == result_path(folder, plan):
                     for line in ["", *verdict_lines(result)]:
                         say(line)
+        missing = [each.study.name for each in plans if not result_path(folder, each).exists()]
+        if effort.budget and missing:
+            say()
+            say(f"The budget ran out before {', '.join(missing)}; `run --resume` goes on with it.")
         if results:
             say()
             say(f"Report: {_draw(folder, results, machine.why_no_gpu).resolve()}")

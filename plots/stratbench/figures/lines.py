@@ -160,7 +160,10 @@ def draw_lines(
     _draw_measure(panels[0], study, along, measure, looks)
     for panel, counter in zip(panels[1:], counters, strict=True):
         _draw_counter(panel, along, counter, looks)
-    values = {place: along.x(index) for index, place in enumerate(_places(along))}
+    # The planned values are rounder than those added near a crossover.
+    placed = list(enumerate(_places(along)))
+    planned = [(index, place) for index, place in placed if not along.points[index].point.narrows]
+    values = {place: along.x(index) for index, place in planned or placed}
     label_values(panels[-1].xaxis, along.axis, values)
     panels[0].set_title(printable(title), pad=12)
     return to_svg(figure)

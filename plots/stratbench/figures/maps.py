@@ -58,9 +58,13 @@ def draw_winners(
                 axes.text(column, row, "not measured", ha="center", va="center", size=8, c=FAINT)
                 continue
             verdict = cells[x, y].verdict
+            if verdict.is_too_noisy:
+                axes.text(column, row, "too noisy", ha="center", va="center", size=8.5)
+                continue
             gain = verdict.gain_over(verdict.baseline)
             note = [f"{times(gain.value)} the baseline"] if gain else []
             note += ["(a tie)"] if verdict.is_tie else []
+            note += ["(see the warnings)"] if cells[x, y].point.conditions else []
             name = verdict.choice.name
             _cell(axes, column, row, to_rgb(looks[name].colour), [name, *note])
     return _finish(axes)

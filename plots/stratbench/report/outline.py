@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from stratbench import phrases
 from stratbench.analysis.nodes import OddNode, alike_groups, odd_nodes
 from stratbench.analysis.rules import weigh_rules
-from stratbench.analysis.statistics import NOISE_BAND
+from stratbench.analysis.statistics import NOISE_BAND, TIE_BAND
 from stratbench.analysis.verdicts import headline, judge
 from stratbench.figures.style import assign_looks
-from stratbench.model import Run
+from stratbench.model import Run, caution
 from stratbench.quantities import counted, times
 from stratbench.report.document import Block, Heading, Link, Paragraph, Table
 from stratbench.report.pictures import slug
@@ -20,8 +20,9 @@ _MOST_SIDE_BY_SIDE = 4
 _HOW_TO_READ = (
     "Every time is host wall time for one whole job, from inputs in place to a usable answer, and "
     "only cases that gave the right answer have one. Times are medians, and ranges in brackets are "
-    "95% intervals. Two strategies tie unless the whole interval of their ratio is beyond "
-    f"{NOISE_BAND:.0%}; the simplest is then recommended. The floor is one launch plus the "
+    "95% intervals. One strategy beats another if the whole interval of their ratio is beyond "
+    f"{NOISE_BAND:.0%}. Otherwise they tie if it is within {TIE_BAND:.0%}, and the simplest is "
+    "recommended; if it is wider, the race is too noisy to call. The floor is one launch plus the "
     "longest of the job's device traffic, link traffic and arithmetic, at ceilings probed in the "
     "same run. It is left out where the data fits in L2. A verdict holds for its own GPU only."
 )
@@ -49,8 +50,9 @@ def _answers(studies: dict[str, list[Measured]], several: bool) -> Table:
             elif study.is_race:
                 verdict, place = shown.verdict, study.describe(shown.point.values)
                 tie = " (simplest of a tie)" * verdict.is_tie
-                gain = verdict.gain_over(verdict.baseline)
-                said = [verdict.choice.name + tie + f", at {place}" * bool(place)]
+                gain = None if verdict.is_too_noisy else verdict.gain_over(verdict.baseline)
+                where = f", at {place}" * bool(place) + caution([shown.point])
+                said = [phrases.short_answer(verdict) + tie + where]
                 said += [
                     f"{times(gain.value)} over {study.baseline}" if gain else phrases.gain(verdict)
                 ]

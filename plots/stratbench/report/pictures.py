@@ -42,7 +42,9 @@ class Painter:
     def _panels(self, figure: Figure, judged: list[Judged]) -> Iterator[tuple[str, Picture]]:
         study, axis = self._study, self._study.axes[figure.x]
         if figure.kind == "winners" and figure.y in study.axes:
-            for fixed, members in group_by_others(judged, figure.x, figure.y)[:MOST_PANELS]:
+            # A point that narrows one row would leave the rest of its column empty.
+            planned = [each for each in judged if not each.point.narrows]
+            for fixed, members in group_by_others(planned, figure.x, figure.y)[:MOST_PANELS]:
                 if all(len({m.point.values[n] for m in members}) > 1 for n in (figure.x, figure.y)):
                     title = self._title(fixed, "what to use")
                     svg = draw_winners(axis, study.axes[figure.y], members, self._looks, title)

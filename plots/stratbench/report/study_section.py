@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from stratbench import phrases
 from stratbench.analysis.verdicts import Judged, headline
 from stratbench.figures.style import Look
-from stratbench.model import Result, Study
+from stratbench.model import Result, Study, caution
 from stratbench.quantities import counted, duration
 from stratbench.report import tables
 from stratbench.report.document import Block, Fold, Heading, Paragraph, Picture, Pictures, Source
@@ -27,15 +27,9 @@ def _summary(each: Measured) -> str:
     study = each.result.study
     if (shown := headline(study, each.judged)) is None:
         return f"On {each.label}, no case has a time."
-    verdict = shown.verdict
-    return " ".join(
-        [
-            f"On {each.label}, at {study.describe(shown.point.values) or 'its one point'}:",
-            f"use {phrases.answer(verdict)}. It takes {duration(verdict.choice.time)}.",
-            f"Gain: {phrases.gain(verdict)}.",
-            *phrases.caveats(verdict),
-        ]
-    )
+    place = study.describe(shown.point.values) or "its one point"
+    opening = f"On {each.label}, at {place}{caution([shown.point])}:"
+    return " ".join([opening, phrases.advice(shown.verdict), *phrases.caveats(shown.verdict)])
 
 
 def _pictures(measured: list[Measured], looks: Mapping[str, Look]) -> Iterator[Block]:
@@ -56,7 +50,7 @@ def _point_title(study: Study, each: Judged) -> str:
     notes = [study.describe(point.values), "fits in L2" * point.fits_l2]
     notes += [f"floor {duration(point.floor)}"] if point.floor else []
     notes += [f"SM clock {point.clock_mhz:.0f} MHz"] if point.clock_mhz else []
-    return "; ".join(filter(None, [*notes, "throttled" * point.throttled]))
+    return "; ".join(filter(None, notes)) + caution([point])
 
 
 def _race_tables(each: Measured) -> Iterator[Block]:

@@ -7,7 +7,7 @@ from stratbench.analysis.ranges import all_slices, group_by_others, slices_along
 from stratbench.analysis.saturation import saturation
 from stratbench.analysis.statistics import ratio
 from stratbench.analysis.verdicts import Judged
-from stratbench.model import Figure, Result, Study
+from stratbench.model import Figure, Result, Study, caution
 from stratbench.quantities import axis_value, digits, duration, rate, times
 from stratbench.report.document import Block, Link, Paragraph, Table
 
@@ -23,29 +23,46 @@ def verdicts(study: Study, judged: list[Judged]) -> Table:
     rows: list[Row] = []
     for each in judged:
         verdict, choice = each.verdict, each.verdict.choice
-        runner_up, keeping = verdict.runner_up, verdict.without_sacrifice
+        noisy, runner_up, keeping = (
+            verdict.is_too_noisy,
+            verdict.runner_up,
+            verdict.without_sacrifice,
+        )
         margin = phrases.with_interval(verdict.gain_over(runner_up))
         rows.append(
             [
                 study.describe(each.point.values),
-                choice.title,
-                ", ".join(verdict.leader_names[1:]),
+                (phrases.short_answer(verdict) if noisy else choice.title) + caution([each.point]),
+                ", ".join(verdict.leader_names[1:]) * verdict.is_tie,
+                ", ".join(entry.name for entry in verdict.unplaced),
                 duration(choice.time),
                 f"{margin} over {runner_up.name}" if runner_up else "",
                 phrases.with_interval(verdict.gain_over(verdict.baseline)),
                 phrases.above_floor(choice, each.point),
                 f"{verdict.uses_to_repay:,}" if verdict.uses_to_repay else "",
-                f"{keeping.name}, {duration(keeping.time)}" if keeping else "",
+                f"{phrases.short_answer(keeping)}, {duration(keeping.choice.time)}"
+                if keeping
+                else "",
             ]
         )
-    head = ["Point", "Use", "In a tie with", "Time", "Lead", f"Gain over {study.baseline}"]
-    head += ["Time over floor", "Uses to repay", "Best that gives none of that up"]
+    head = ["Point", "Use", "In a tie with", "Too noisy to place", "Time", "Lead"]
+    head += [
+        f"Gain over {study.baseline}",
+        "Time over floor",
+        "Uses to repay",
+        "Best that gives none of that up",
+    ]
     return _without_empty_columns(head, rows, prose=True)
 
 
 def leads(study: Study, judged: list[Judged]) -> Table:
     rows: list[Row] = [
-        [each.axis.name, study.describe(each.others), phrases.ranges(each), phrases.crossings(each)]
+        [
+            each.axis.name,
+            study.describe(each.others),
+            phrases.ranges(each) + caution(member.point for member in each.points),
+            phrases.crossings(each),
+        ]
         for each in all_slices(study, judged)
     ]
     return _without_empty_columns(["Along", "With", "Who leads", "Crossovers"], rows, prose=True)

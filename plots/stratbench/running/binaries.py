@@ -102,12 +102,14 @@ class Plan:
     binary: Path
     study: Study
     cases: int
+    takes_more_points: bool
+    """False for a binary that was built against a release which could not narrow crossovers."""
 
 
 def plan(binary: Path, arguments: Sequence[str]) -> Plan:
     """Checks the arguments and the input, and leaves the GPU alone."""
     answer = _ask(binary, ["--plan", *arguments])
-    return Plan(binary, answer["study"], len(answer["cases"]))
+    return Plan(binary, answer["study"], len(answer["cases"]), "takes_more_points" in answer)
 
 
 @dataclass(frozen=True)

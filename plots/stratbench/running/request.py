@@ -1,6 +1,7 @@
 """What `run` was asked for, and how that applies to each study."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -43,7 +44,7 @@ class Request:
                 f"{self.input}: run reads its input more than once; save it to a file"
             )
         binaries = find_binaries(self.targets)
-        if not self.targets and len(binaries) > 1:
+        if not self.targets and len(binaries) > 1 and (self.sets or self.strategies or self.input):
             binaries = [binary for binary in binaries if self.concerns(plan(binary, []).study)]
             if not binaries:
                 raise BadInputError(
@@ -51,7 +52,8 @@ class Request:
                 )
             if self.input and len(binaries) > 1:
                 raise BadInputError(f"--input {self.input}: name the study that should read it")
-        plans = [plan(binary, self.arguments) for binary in binaries]
+        with ThreadPoolExecutor(4) as pool:
+            plans = list(pool.map(lambda binary: plan(binary, self.arguments), binaries))
         names = [each.study.name for each in plans]
         for name in names:
             if names.count(name) > 1 or "/" in name:

@@ -9,15 +9,19 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from stratbench.analysis.narrowing import WantedPoint
 from stratbench.errors import BadInputError
+from stratbench.quantities import plain_digits
 
 # The binary gives each of a case's runs a deadline. This one is for a binary that has stopped
 # altogether, so it allows for a case's dozen runs, or for making a point's inputs.
 _DEADLINES_OF_SILENCE = 15
 _START_UP_SECONDS = 30
+_WAITING = b'{"waiting":true}'
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,10 @@ class Supervisor:
     """Told each finished point's label and its number of cases."""
     on_death: Callable[[str, str], None]
     """Told the case and the reason."""
+    more_points: Callable[[], list[WantedPoint]] | None
+    """Asked whenever the binary has measured all that it was given."""
+    end: float | None
+    """When the budget is over, on the monotonic clock."""
 
     def run(self) -> bool:
         """Returns whether every case that ran gave the right answer."""
@@ -54,12 +62,15 @@ class Supervisor:
         command += [f"--benchmark_out={self.out}", f"--breadcrumb={breadcrumb}"]
         command += [f"--deadline={self.deadline}"]
         command += [f"--failed={step}={reason}" for step, reason in failed.items()]
+        command += ["--more-points"] if self.more_points else []
+        if self.end is not None:
+            command += [f"--budget={max(self.end - time.monotonic(), 0):.3f}"]
         # In a session of its own, so that Ctrl-C reaches only us and is not taken for a crash.
         with (
             errors.open("wb") as error_file,
             subprocess.Popen(
-                command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=error_file,
-                start_new_session=True,
+                command, stdin=subprocess.PIPE if self.more_points else subprocess.DEVNULL,
+                stdout=subprocess.PIPE, stderr=error_file, bufsize=0, start_new_session=True,
             ) as child,
         ):  # fmt: skip
             try:
@@ -93,6 +104,7 @@ class Supervisor:
         assert child.stdout is not None
         patience = _DEADLINES_OF_SILENCE * self.deadline + _START_UP_SECONDS
         last_sign, last_stamp, pending = time.monotonic(), 0, b""
+        asked: set[WantedPoint] = set()
         while time.monotonic() - last_sign < patience:
             if select.select([child.stdout], [], [], 1)[0]:
                 if not (piece := os.read(child.stdout.fileno(), 65536)):
@@ -103,10 +115,23 @@ class Supervisor:
                     return True
                 *lines, pending = (pending + piece).split(b"\n")
                 for line in lines:
-                    self._pass_on(line)
+                    self._pass_on(line.removesuffix(_WAITING))
+                    if line.endswith(_WAITING):
+                        self._answer(child, asked)
             if (stamp := breadcrumb.stat().st_mtime_ns) != last_stamp:
                 last_sign, last_stamp = time.monotonic(), stamp
         return False
+
+    def _answer(self, child: "subprocess.Popen[bytes]", asked: set[WantedPoint]) -> None:
+        """A point that the binary refused, or could not time, is not asked for again."""
+        assert self.more_points is not None
+        assert child.stdin is not None
+        wanted = [each for each in self.more_points() if each not in asked]
+        asked.update(wanted)
+        points = [asdict(each) | {"value": plain_digits(each.value)} for each in wanted]
+        # A binary that has died meanwhile is noticed when its output ends.
+        with suppress(BrokenPipeError):
+            child.stdin.write(json.dumps(points).encode() + b"\n")
 
     def _pass_on(self, line: bytes) -> None:
         """A user's strategy may print too."""

@@ -1,0 +1,80 @@
+"""Where to measure next, so that every change of winner lies between two points within 2x."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from stratbench.analysis.ranges import Slice, all_slices, crossovers
+from stratbench.analysis.verdicts import Judged, judge
+from stratbench.model import Axis, Result, Study
+
+_FAR_BEHIND = 2.5
+_SLOW_MICROSECONDS = 20_000
+
+
+@dataclass(frozen=True)
+class WantedPoint:
+    like: str
+    """The label of the planned point whose other axes and cases it takes."""
+    axis: str
+    value: float
+    far_behind: tuple[str, ...]
+    """Strategies that need not run there."""
+
+
+def grid_between(axis: Axis, low: float, high: float) -> list[float]:
+    """The grid is fixed, so that two runs share their points. Counts are powers of two, which
+    suit most kernels that cannot take every size."""
+    if axis.choices:
+        grid = [float(choice) for choice in axis.choices]
+    elif axis.kind == "count":
+        grid = [2.0**power for power in range(math.ceil(math.log2(high)))]
+    else:
+        decades = range(math.floor(math.log10(low)), math.ceil(math.log10(high)))
+        grid = [float(f"{digit}e{decade}") for decade in decades for digit in (1, 2, 3, 5)]
+    return [value for value in grid if low < value < high]
+
+
+def _changes_of_winner(along: Slice) -> Iterator[tuple[float, float]]:
+    brackets = [(each.low, each.high) for each in crossovers(along)]
+    for left, right in pairwise(range(len(along.points))):
+        low, high = along.x(left), along.x(right)
+        # Ranges pass over a lone winner as noise. More points show whether it is.
+        before, after = (along.points[index].verdict.unbeaten_names for index in (left, right))
+        if set(before).isdisjoint(after) or any(a <= low and high <= b for a, b in brackets):
+            yield low, high
+
+
+def _far_behind(study: Study, sides: list[Judged]) -> Iterator[str]:
+    """Strategies that would cost much, and that no user's limits could make the choice: on its
+    better side, each is far behind the worse side of a rival that can replace it."""
+    times = {
+        name: [side.verdict.entries[name].time for side in sides]
+        for name in study.strategies
+        if all(name in side.verdict.entries for side in sides)
+    }
+    for name, own in times.items():
+        rivals = (r for r in times if study.strategies[r].can_replace(study.strategies[name]))
+        to_beat = min(max(times[rival]) for rival in rivals)
+        if name != study.baseline and min(own) > max(_FAR_BEHIND * to_beat, _SLOW_MICROSECONDS):
+            yield name
+
+
+def _wanted_along(study: Study, along: Slice) -> Iterator[WantedPoint]:
+    name = along.axis.name
+    planned = [each for each in along.points if not each.point.narrows]
+    for low, high in _changes_of_winner(along):
+        grid = grid_between(along.axis, low, high) if 0 < 2 * low < high else []
+        sides = [each for each in planned if float(each.point.values[name]) <= low][-1:]
+        sides += [each for each in planned if float(each.point.values[name]) >= high][:1]
+        if grid and len(sides) == 2:
+            _, middle = min((abs(math.log(x * x / (low * high))), x) for x in grid)
+            # The side that tries more settings gives every strategy its better chance.
+            like = max((side.point for side in sides), key=lambda point: len(point.cases))
+            yield WantedPoint(like.label, name, middle, tuple(_far_behind(study, sides)))
+
+
+def wanted_points(result: Result) -> list[WantedPoint]:
+    slices = all_slices(result.study, judge(result)) if result.study.is_race else []
+    return [wanted for along in slices for wanted in _wanted_along(result.study, along)]
