@@ -14,12 +14,12 @@ option(STRATBENCH_WERROR "Treat warnings as errors" OFF)
 set(STRATBENCH_CPU "native" CACHE STRING "The -march of the CPU strategies; empty for none")
 
 include(GNUInstallDirs)
+include(cmake/python.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/libraries.cmake)
 
 if(STRATBENCH_BENCH)
   include(cmake/add_study.cmake)
-  include(cmake/python.cmake)
   include(cmake/studies.cmake)
   if(STRATBENCH_PYTHON AND PROJECT_IS_TOP_LEVEL)
     stratbench_add_report(${study_targets})

@@ -1,32 +1,52 @@
 # The stratbench command: a launcher for the Python package, beside the study binaries.
 
+include("${CMAKE_CURRENT_LIST_DIR}/packages.cmake")
+
+# Sets `result` to the requirements in these lists of pyproject.toml that `python` does not meet.
+function(stratbench_missing_python_packages result python)
+  execute_process(COMMAND "${python}" "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/missing_packages.py" ${ARGN}
+    OUTPUT_VARIABLE missing COMMAND_ERROR_IS_FATAL ANY)
+  set(${result} "${missing}" PARENT_SCOPE)
+endfunction()
+
+# Sets `result` to the command that runs pip in a new virtual environment. Debian's Python cannot
+# put pip there unless root has installed python3-venv, but pip also runs from its wheel.
+function(stratbench_make_venv result venv)
+  set(pip "${venv}/bin/python" -m pip)
+  if(NOT EXISTS "${venv}/bin/pip")
+    execute_process(COMMAND "${Python3_EXECUTABLE}" -m venv "${venv}" RESULT_VARIABLE failed
+      OUTPUT_QUIET ERROR_QUIET)
+    if(failed)
+      execute_process(COMMAND "${Python3_EXECUTABLE}" -m venv --without-pip "${venv}")
+      stratbench_unpack_package(root python3-pip-whl)
+      file(GLOB wheel "${root}/usr/share/python-wheels/pip-*.whl")
+      set(pip "${venv}/bin/python" "${wheel}/pip")
+    endif()
+  endif()
+  set(${result} ${pip} PARENT_SCOPE)
+endfunction()
+
 # Sets `result` to a Python that has the packages of these lists in pyproject.toml. A virtual
 # environment is made only if the interpreter lacks some, so a node with no network can work.
 function(stratbench_find_python result)
   find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
-  set(check "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/missing_packages.py" ${ARGN})
-  set(venv "${CMAKE_BINARY_DIR}/venv")
   set(${result} "${Python3_EXECUTABLE}" PARENT_SCOPE)
-  execute_process(COMMAND "${Python3_EXECUTABLE}" ${check} OUTPUT_VARIABLE missing
-    COMMAND_ERROR_IS_FATAL ANY)
-  if(NOT missing)
+  stratbench_missing_python_packages(lacking "${Python3_EXECUTABLE}" ${ARGN})
+  if(NOT lacking)
     return()
   endif()
 
+  set(venv "${CMAKE_BINARY_DIR}/venv")
   set(${result} "${venv}/bin/python" PARENT_SCOPE)
-  if(NOT EXISTS "${venv}/bin/pip")
-    execute_process(COMMAND "${Python3_EXECUTABLE}" -m venv "${venv}" RESULT_VARIABLE failed)
-    if(failed)
-      message(FATAL_ERROR "Python lacks ${missing}, and cannot make a virtual environment. "
-        "Install those packages, or its venv module (python3-venv).")
-    endif()
-  endif()
-  execute_process(COMMAND "${venv}/bin/python" ${check} OUTPUT_VARIABLE missing
-    COMMAND_ERROR_IS_FATAL ANY)
+  stratbench_make_venv(pip "${venv}")
+  stratbench_missing_python_packages(missing "${venv}/bin/python" ${ARGN})
   if(missing)
     message(STATUS "Installing into ${venv}: ${missing}")
-    execute_process(COMMAND "${venv}/bin/python" -m pip install --quiet ${missing}
-      COMMAND_ERROR_IS_FATAL ANY)
+    execute_process(COMMAND ${pip} install --quiet --retries 2 ${missing} RESULT_VARIABLE failed
+      OUTPUT_FILE "${venv}/pip.log" ERROR_FILE "${venv}/pip.log")
+    if(failed)
+      stratbench_ask_to_install("pip could not fetch them (see ${venv}/pip.log)" PYTHON ${lacking})
+    endif()
   endif()
 endfunction()
 
