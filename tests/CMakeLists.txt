@@ -1,5 +1,5 @@
 add_executable(host_tests cpp/numbers_test.cpp cpp/fasta_test.cpp cpp/core_test.cpp
-  ../bench/reduce_loop/alignment.cpp)
+  cpp/conditions_test.cpp cpp/median_test.cpp ../bench/reduce_loop/alignment.cpp)
 add_executable(gpu_tests cpp/gpu_main.cpp cpp/compaction_test.cu cpp/event_loop_test.cu)
 foreach(program host_tests gpu_tests)
   target_link_libraries(${program} PRIVATE stratbench::bench GTest::gtest)
@@ -8,14 +8,26 @@ endforeach()
 target_link_libraries(host_tests PRIVATE GTest::gtest_main)
 set_tests_properties(gpu_tests PROPERTIES SKIP_RETURN_CODE 77)
 
-add_executable(registers_alone registers_alone.cu)
-target_link_libraries(registers_alone PRIVATE stratbench::strategies)
+add_subdirectory(emulator)
+
+foreach(program registers_alone gpu_neighbour)
+  add_executable(${program} ${program}.cu)
+  target_link_libraries(${program} PRIVATE stratbench::strategies)
+endforeach()
+
+add_library(mock_nvml SHARED mock_nvml.cpp)
+set_target_properties(mock_nvml PROPERTIES OUTPUT_NAME nvidia-ml SOVERSION 1
+  LIBRARY_OUTPUT_DIRECTORY mock_nvml)
 
 stratbench_add_study(faulty SOURCES faulty/study.cu)
-set_target_properties(stratbench-faulty PROPERTIES
+stratbench_add_study(simulated SOURCES simulated/study.cpp)
+stratbench_add_study(forgetful SOURCES forgetful/study.cu)
+add_subdirectory(debug)
+set(test_studies stratbench-faulty stratbench-simulated stratbench-forgetful stratbench-debug)
+set_target_properties(${test_studies} PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
-foreach(target host_tests gpu_tests registers_alone stratbench-faulty plain_program
+foreach(target host_tests gpu_tests registers_alone gpu_neighbour ${test_studies} plain_program
     stratbench-jacobi stratbench-metropolis stratbench-neighbour_pairs)
   stratbench_warn(${target})
 endforeach()
@@ -23,9 +35,9 @@ endforeach()
 stratbench_find_python(python dependencies test)
 add_test(NAME python_tests WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
   COMMAND "${python}" -m pytest -q --numprocesses=auto --maxprocesses=8 --dist=loadgroup
-          --ignore=tests/test_sanitizer.py)
-# Alone on the GPU: beside other processes, the sanitizer is slow and unreliable.
-add_test(NAME sanitizer_tests WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
-  COMMAND "${python}" -m pytest -q tests/test_sanitizer.py)
-set_tests_properties(python_tests sanitizer_tests PROPERTIES TIMEOUT 3600 RUN_SERIAL ON
+          -m "not alone")
+# Beside other processes, times are bent, and the sanitizer is slow and unreliable.
+add_test(NAME python_tests_alone WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+  COMMAND "${python}" -m pytest -q -m alone)
+set_tests_properties(python_tests python_tests_alone PROPERTIES TIMEOUT 3600 RUN_SERIAL ON
   ENVIRONMENT "STRATBENCH_BUILD=${PROJECT_BINARY_DIR}")

@@ -8,6 +8,7 @@ import resource
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -16,10 +17,14 @@ ROOT = Path(__file__).resolve().parents[1]
 BUILD = Path(os.environ.get("STRATBENCH_BUILD", ROOT / "build")).resolve()
 COMMAND = [sys.executable, "-m", "stratbench"]
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT / "plots"), "STRATBENCH_BIN": str(BUILD / "bin")}
+slow = pytest.mark.skipif(
+    "STRATBENCH_TEST_INSTALL" not in os.environ, reason="STRATBENCH_TEST_INSTALL is not set"
+)
+QUICK_TO_BUILD = {"CUDAARCHS": "75-virtual"}
 
 
 def built(name):
-    for folder in ("bin", "tests", "examples"):
+    for folder in ("bin", "tests", "tests/emulator", "examples"):
         for path in (BUILD / folder / f"stratbench-{name}", BUILD / folder / name):
             if path.is_file():
                 return path
@@ -42,6 +47,14 @@ def stratbench(*arguments, **options):
     return execute(*COMMAND, *arguments, **options)
 
 
+def as_a_user(*command, cwd, **options):
+    """With none of the checkout's settings."""
+    unset = ["env", "-u", "PYTHONPATH", "-u", "STRATBENCH_BIN"]
+    return execute(
+        *unset, *command, cwd=cwd, env=QUICK_TO_BUILD | {"XDG_CACHE_HOME": str(cwd)}, **options
+    )
+
+
 def refusal(*arguments, **options):
     """The one line that a command exits 2 with."""
     lines = stratbench(*arguments, status=2, **options).stderr.splitlines()
@@ -57,6 +70,13 @@ def file_size_limit(most_bytes):
         resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes, most_bytes))
 
     return limit
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
 
 
 def sets(text):

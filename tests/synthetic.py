@@ -62,6 +62,14 @@ def result(laws, points=None, noise=0.01, seed=1, name="made_up", gpu="Test GPU"
     return {"context": context, "study": study, "points": entries, "benchmarks": rows}
 
 
+def with_outliers(raw, name):
+    """Two of that strategy's nine samples at each point take ten times as long."""
+    rows = [row for row in raw["benchmarks"] if row["name"].split("/")[1] == name]
+    for row in rows[0::9] + rows[4::9]:
+        row["real_time"] *= 10
+    return raw
+
+
 def save(folder, raw, name="made_up"):
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / f"{name}.json"

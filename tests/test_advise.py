@@ -4,7 +4,7 @@ import time
 import pytest
 
 from programs import ROOT, refusal, sets, stratbench
-from synthetic import crossing_at, flat, result, save
+from synthetic import crossing_at, flat, result, save, with_outliers
 
 
 def advice(folder, settings, *flags):
@@ -45,6 +45,29 @@ def test_two_axes_need_measured_points_on_every_side(tmp_path):
     assert advice(tmp_path, "n=10 m=10")["time_us"] == pytest.approx(100, rel=0.03)
     assert advice(tmp_path, "n=1000 m=1")["recommended"] == "b"
     assert advice(tmp_path, "n=1000 m=10")["recommended"] is None
+
+
+def test_a_race_that_is_too_noisy_gets_no_recommendation(tmp_path):
+    save(tmp_path, with_outliers(result({"slow": flat(3), "fast": flat(1)}), "fast"))
+    answer = advice(tmp_path, "size=100")
+    assert (answer["recommended"], answer["outcome"]) == (None, "too noisy")
+    assert answer["candidates"] == ["fast", "slow"]
+    assert "Use" not in stratbench("advise", "made_up", "--from", tmp_path).stdout
+
+
+def test_a_condition_is_said_only_beside_the_verdicts_that_it_touches(tmp_path):
+    raw = result(crossing_at(3000))
+    raw["points"][1]["conditions"] = [{"kind": "other_process", "message": "it was shared"}]
+    raw["points"][5]["throttled"] = True
+    save(tmp_path, raw)
+    warnings = [advice(tmp_path, f"size={size}")["warnings"] for size in (10, 100, 300, 1e6)]
+    assert warnings[:3] == [[], ["it was shared."], ["it was shared."]]
+    assert "peak clock" in warnings[3][0]
+    stratbench("report", tmp_path)
+    rows = [
+        line for line in (tmp_path / "report.md").read_text().splitlines() if "| size 1" in line
+    ]
+    assert ["other process" in row for row in rows] == [False, True] + [False] * 5
 
 
 def test_limits_rule_strategies_out(tmp_path):

@@ -4,7 +4,6 @@ import json
 import os
 import signal
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
@@ -19,6 +18,7 @@ from programs import (
     read_strictly,
     refusal,
     stratbench,
+    wait_until,
 )
 from stratbench.reader import read_result
 
@@ -29,13 +29,6 @@ def errors(folder):
     return {
         case.name.removeprefix("faulty/"): case.error for case in result.cases if not case.times
     }
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def processes_writing(folder):

@@ -26,7 +26,9 @@ def test_a_wrong_strategy_gets_no_time_in_the_file_or_a_plot(tmp_path, faulty):
     own = [row for row in rows if faulty in row["name"]]
     assert len(own) == 3
     assert all(row["error_occurred"] and row["real_time"] == row["iterations"] == 0 for row in own)
-    assert len(rows) == 3 + 3 * 9
+    right = Counter(row["name"] for row in rows if row not in own)
+    assert len(right) == 3
+    assert min(right.values()) >= 9
     (plot,) = (path.read_text() for path in tmp_path.rglob("*.svg"))
     assert "cpu_right" in plot
     assert faulty not in plot

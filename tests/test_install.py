@@ -2,25 +2,11 @@
 package index, so they run only if STRATBENCH_TEST_INSTALL is set. The git URL is HEAD."""
 
 import json
-import os
 import sys
 
 import pytest
 
-from programs import BUILD, ROOT, built, execute, refusal, stratbench
-
-slow = pytest.mark.skipif(
-    "STRATBENCH_TEST_INSTALL" not in os.environ, reason="STRATBENCH_TEST_INSTALL is not set"
-)
-QUICK_TO_BUILD = {"CUDAARCHS": "75-virtual"}
-
-
-def as_a_user(*command, cwd, **options):
-    """With none of the checkout's settings."""
-    unset = ["env", "-u", "PYTHONPATH", "-u", "STRATBENCH_BIN"]
-    return execute(
-        *unset, *command, cwd=cwd, env=QUICK_TO_BUILD | {"XDG_CACHE_HOME": str(cwd)}, **options
-    )
+from programs import BUILD, ROOT, as_a_user, built, execute, refusal, slow, stratbench
 
 
 def pip_install(what, folder):
@@ -72,6 +58,37 @@ def test_find_package_offers_both_targets_and_the_other_starters_work(tmp_path):
             " right"
             in as_a_user(f"build/bin/stratbench-{name}", "--check", "--quick", cwd=tmp_path).stdout
         )
+
+
+@slow
+def test_the_source_hash_covers_the_headers_that_a_study_includes(tmp_path):
+    files = {
+        "study.cu": '#include "own header.cuh"\n#include <cuda_runtime.h>\n',
+        "own header.cuh": "#if 1 // [\n  #  include <deep/kernel.cuh>\n#endif\n",
+        "library/deep/kernel.cuh": '#pragma once\n#include "../../own header.cuh"\n',
+        "library/unused.cuh": "",
+        "CMakeLists.txt": f"""
+            cmake_minimum_required(VERSION 3.25)
+            project(user LANGUAGES CXX CUDA)
+            add_subdirectory("{ROOT}" stratbench)
+            stratbench_add_study(mine SOURCES study.cu)
+            target_include_directories(stratbench-mine PRIVATE library)
+            add_custom_target(hash DEPENDS mine_sources.cpp)""",
+    }
+    (tmp_path / "library" / "deep").mkdir(parents=True)
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    as_a_user("cmake", "-B", "build", cwd=tmp_path)
+
+    def hash_after_editing(name):
+        (tmp_path / name).write_text(files[name] + "// edited\n")
+        as_a_user("cmake", "--build", "build", "--target", "hash", cwd=tmp_path)
+        return (tmp_path / "build" / "mine_sources.cpp").read_text().split('"')[1]
+
+    edited = ["study.cu", "own header.cuh", "library/deep/kernel.cuh", "library/unused.cuh"]
+    hashes = list(map(hash_after_editing, edited))
+    assert len(set(hashes)) == 3
+    assert hashes[-1] == hashes[-2]
 
 
 @slow

@@ -11,7 +11,7 @@ from stratbench.figures.lines import spread
 from stratbench.figures.style import assign_looks
 from stratbench.reader import read_run
 from stratbench.report.pictures import slug
-from synthetic import crossing_at, flat, result, save
+from synthetic import crossing_at, flat, result, save, with_outliers
 
 HOSTILE = ["<script>alert(1)</script>", "=1+1", "a|b [x](http://x) $y^$ *z*", "../../up", "a@b:1"]
 
@@ -96,6 +96,14 @@ def test_a_rule_of_thumb_follows_the_run(tmp_path):
     assert finding(flat(2)).outcome == "does not hold"
     mixed = finding(lambda sites: 1 if sites > 10 else 3)
     assert (mixed.outcome, mixed.depends_on) == ("depends", "sites")
+
+
+def test_a_noisy_race_decides_neither_a_rule_nor_the_first_table(tmp_path):
+    raw = result({"two_kernels": flat(2), "thrust": flat(1)}, [{"sites": 10}], name="reduce_loop")
+    path = save(tmp_path, with_outliers(raw, "thrust"))
+    assert weigh_rules(read_run(path))[9].outcome == "too noisy"
+    stratbench("report", tmp_path)
+    assert "| too noisy: thrust or two" in (tmp_path / "report.md").read_text()
 
 
 def test_the_published_run_measures_all_sixteen_rules():

@@ -6,7 +6,7 @@ import pytest
 
 from programs import built, execute, sets
 
-pytestmark = pytest.mark.gpu
+pytestmark = [pytest.mark.gpu, pytest.mark.alone]
 
 SMALL = {
     "overheads": "",

@@ -33,6 +33,18 @@ def test_equal_distributions_with_interruptions_tie():
     assert share(lambda g: separated(interrupted(g), interrupted(g))) <= 0.05
 
 
+def test_equal_distributions_with_two_humps_tie():
+    def humped(generator):
+        return [t * generator.choice([1, 2]) for t in noisy(generator, 10, 0.01)]
+
+    assert share(lambda g: separated(humped(g), humped(g))) <= 0.05
+
+
+@pytest.mark.parametrize(("count", "rank"), [(6, 1), (9, 2), (12, 3), (25, 8), (100, 40)])
+def test_a_medians_interval_is_that_of_the_sign_test(count, rank):
+    assert Timing.of(range(1, count + 1)).interval == pytest.approx((rank, count + 1 - rank))
+
+
 def test_a_gap_of_ten_percent_at_two_percent_noise_names_the_winner():
     def wins(generator):
         return clearly_faster(*(Timing.of(noisy(generator, time, 0.02)) for time in (1, 1.1)))

@@ -2,11 +2,12 @@ import random
 
 import pytest
 
+from stratbench import phrases
 from stratbench.analysis.ranges import all_slices, crossovers
 from stratbench.analysis.saturation import saturation
-from stratbench.analysis.verdicts import best_setting, judge, twins_tied
+from stratbench.analysis.verdicts import best_setting, judge, twin_outcomes
 from stratbench.model import Case, Strategy
-from synthetic import crossing_at, flat, loaded, result
+from synthetic import crossing_at, flat, loaded, result, with_outliers
 
 
 def first_verdict(folder, raw):
@@ -29,7 +30,26 @@ def test_a_tie_goes_to_the_simplest(tmp_path):
 def test_fifteen_equal_strategies_seldom_have_a_lone_winner(tmp_path):
     laws = {f"s{number}": flat(1) for number in range(15)}
     raw = result(laws, [{"size": size} for size in range(1, 101)], noise=0.05)
-    assert sum(each.verdict.is_tie for each in judge(loaded(tmp_path, raw))) >= 95
+    assert sum(each.verdict.outcome != "winner" for each in judge(loaded(tmp_path, raw))) >= 95
+
+
+def test_two_outliers_never_turn_a_gap_of_3x_into_a_tie(tmp_path):
+    for spoilt, outcome in (("fast", "too noisy"), ("slow", "winner")):
+        raw = with_outliers(result({"slow": flat(3), "fast": flat(1)}), spoilt)
+        verdict = first_verdict(tmp_path, raw)
+        assert (verdict.outcome, verdict.choice.name) == (outcome, "fast")
+
+
+def test_a_noisy_third_stands_beside_a_tie_and_is_not_recommended(tmp_path):
+    raw = with_outliers(result({"noisy": flat(1), "b": flat(1), "c": flat(1)}), "noisy")
+    verdict = first_verdict(tmp_path, raw)
+    assert (verdict.outcome, verdict.leader_names) == ("tie", ["b", "c"])
+    assert [entry.name for entry in verdict.unplaced] == ["noisy"]
+
+
+def test_a_stretch_that_is_too_noisy_has_no_leader(tmp_path):
+    along = slice_of(tmp_path, with_outliers(result({"slow": flat(3), "fast": flat(1)}), "fast"))
+    assert phrases.ranges(along) == "too noisy from 10 to 10,000,000"
 
 
 def test_a_case_with_any_error_row_has_no_time(tmp_path):
@@ -42,7 +62,7 @@ def test_a_case_with_any_error_row_has_no_time(tmp_path):
 def test_the_best_that_gives_nothing_up_is_named_too(tmp_path):
     laws = {"plain": flat(9), "tidy": flat(2), "loose": flat(1)}
     verdict = first_verdict(tmp_path, result(laws, traits={"loose": {"gives_up": ["order"]}}))
-    assert (verdict.choice.name, verdict.without_sacrifice.name) == ("loose", "tidy")
+    assert (verdict.choice.name, verdict.without_sacrifice.choice.name) == ("loose", "tidy")
 
 
 def test_a_one_off_cost_is_repaid_by_the_saving(tmp_path):
@@ -107,5 +127,5 @@ def test_twins_are_compared_with_their_originals_and_race_nobody_else(tmp_path):
     )
     raw["study"]["strategies"] = raw["study"]["strategies"][:2]
     read = loaded(tmp_path, raw)
-    assert twins_tied(read) == [True, False] * 7
+    assert twin_outcomes(read) == ["tie", "winner"] * 7
     assert judge(read)[-1].verdict.choice.name == "large"

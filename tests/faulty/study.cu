@@ -97,11 +97,6 @@ class Squares : public WorkloadDefaults {
   }
 
   template <class Strategy>
-  void run(Strategy& strategy, cudaStream_t stream) {
-    strategy.run(stream);
-  }
-
-  template <class Strategy>
   void check(Strategy&) {
     squares_.fetch(side_of(Strategy::info));
     for (size_t i = 0; i < squares_.size(); ++i) expect_equal(squares_[i], i * i, "square ", i);
