@@ -48,7 +48,7 @@ def test_both_commands_get_their_libraries_from_the_package_mirror(tmp_path):
 
     as_a_user(*cmake, "--preset=test", cwd=clone)
     as_a_user(*cmake, "--build", "build", "--parallel=2", "--target=host_tests", cwd=clone)
-    said = as_a_user("ctest", "--test-dir=build", "-R", "host_tests|emulat", cwd=clone).stdout
+    said = as_a_user("ctest", "-R", "host_tests|emulat", cwd=clone / "build").stdout
     assert "emulated_kernels (Skipped)" in said
     assert "100% tests passed" in said
 

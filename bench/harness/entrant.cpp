@@ -148,6 +148,14 @@ void Entrant::sample(const std::function<bool()>& next, const std::function<void
       add(mean.run, timed.run, weight);
       add(mean.tail, timed.tail, weight);
     }
+    const bool is_first = samples_.size() == (holds_first_run_ ? 1 : 0);
+    if (is_first && usual_.run.seconds > std::max(kSelfWarmingSeconds, 2 * mean.run.seconds)) {
+      // The first run was long only because something was loaded, so it misled the calibration.
+      samples_.clear();
+      usual_ = mean;
+      calibrate(limits_);
+      return;
+    }
     samples_.push_back(mean);
     if (samples_.size() > kLeastSamples && std::exchange(holds_first_run_, false)) {
       samples_.erase(samples_.begin());

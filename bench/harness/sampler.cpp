@@ -120,7 +120,7 @@ void Sampler::add_trials(const Strategy& strategy, const Histories& histories, b
                [&](size_t index) { return histories[index].seconds.size() < least; });
   const std::optional<size_t> best = best_setting(strategy.settings, histories);
   if (due.size() > already_due || !best || repetitions_ || hurried) return;
-  if (loses(strategy, histories, kFarBehind)) return;
+  if (loses(strategy, histories, Gap::far)) return;
 
   const std::vector<double>& best_seconds = histories[*best].seconds;
   for (const size_t index : strategy.settings) {
@@ -138,7 +138,7 @@ void Sampler::end_trials(const Histories& histories) {
   std::vector<size_t> spent(histories.size());
   for (Strategy& strategy : strategies_) {
     strategy.chosen = best_setting(strategy.settings, histories);
-    const bool keeps = loses(strategy, histories, kFarBehind);
+    const bool keeps = loses(strategy, histories, Gap::far);
     for (const size_t index : strategy.settings) {
       if (repetitions_ || (index == strategy.chosen && !keeps)) {
         spent[index] = histories[index].seconds.size();
@@ -159,8 +159,8 @@ std::vector<double> Sampler::samples_of(const Strategy& strategy,
   return {seconds.begin() + static_cast<std::ptrdiff_t>(tuning_samples_[*index]), seconds.end()};
 }
 
-/// Whether the strategy is behind one that can replace it, by more than `margin`.
-bool Sampler::loses(const Strategy& strategy, const Histories& histories, double margin) const {
+/// Whether the strategy is that far behind one that can replace it.
+bool Sampler::loses(const Strategy& strategy, const Histories& histories, Gap gap) const {
   const std::vector<double> own = samples_of(strategy, histories);
   if (own.empty()) return false;
   const double at_least = median_of(own).low;
@@ -170,7 +170,11 @@ bool Sampler::loses(const Strategy& strategy, const Histories& histories, double
     if (theirs.empty()) return false;
     // A rival with so few samples has more to come, unless it is far behind a third in its turn.
     const Median median = median_of(theirs);
-    return at_least > margin * (theirs.size() < kSamplesForAnyNoise ? median.value : median.high);
+    const double at_most = theirs.size() < kSamplesForAnyNoise ? median.value : median.high;
+    if (gap == Gap::clear) return at_least > kBehind * at_most;
+    // The rival's slowest sample shows what this machine's noise can do to a time.
+    return at_least >
+           std::max(kFarBehind * at_most, *std::max_element(theirs.begin(), theirs.end()));
   });
 }
 
@@ -181,16 +185,16 @@ bool Sampler::needs_sample(const Strategy& strategy, size_t chosen, const Histor
   if (count < kLeastSamples) return true;
   if (hurried || count >= most_samples(history)) return false;
   if (count < kSamplesForAnyNoise) {
-    return history.seconds_per_sample < kCostlySeconds || !loses(strategy, histories, kFarBehind);
+    return history.seconds_per_sample < kCostlySeconds || !loses(strategy, histories, Gap::far);
   }
-  if (loses(strategy, histories, kBehind)) return false;
+  if (loses(strategy, histories, Gap::clear)) return false;
   if (count < kUsualSamples) return true;
 
   const Median own = median_of(samples_of(strategy, histories));
   return std::any_of(strategies_.begin(), strategies_.end(), [&](const Strategy& rival) {
     const std::vector<double> theirs = samples_of(rival, histories);
     return &rival != &strategy && !theirs.empty() && !are_settled(own, median_of(theirs)) &&
-           !loses(rival, histories, kBehind);
+           !loses(rival, histories, Gap::clear);
   });
 }
 

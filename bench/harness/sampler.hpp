@@ -9,6 +9,7 @@
 #include <stratbench/bench/harness/plan.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <vector>
 
@@ -41,6 +42,8 @@ class Sampler {
   [[nodiscard]] size_t tuning_samples(size_t index) const { return tuning_samples_[index]; }
 
  private:
+  enum class Gap : std::uint8_t { clear, far };
+
   struct Strategy {
     Info info;
     std::vector<size_t> settings;
@@ -52,8 +55,7 @@ class Sampler {
   void end_trials(const Histories& histories);
   [[nodiscard]] std::vector<double> samples_of(const Strategy& strategy,
                                                const Histories& histories) const;
-  [[nodiscard]] bool loses(const Strategy& strategy, const Histories& histories,
-                           double margin) const;
+  [[nodiscard]] bool loses(const Strategy& strategy, const Histories& histories, Gap gap) const;
   [[nodiscard]] bool needs_sample(const Strategy& strategy, size_t chosen,
                                   const Histories& histories, bool hurried) const;
 

@@ -8,6 +8,7 @@
 
 #include <cmath>
 #include <ctime>
+#include <utility>
 
 using namespace stratbench;
 using namespace stratbench::bench;
@@ -84,6 +85,14 @@ STRATEGY(Far, "cpu_far", gives_up::nothing, 20);
 STRATEGY(Growing, "cpu_growing", gives_up::nothing, noise->axis("size") / 3000);
 STRATEGY(Unordered, "cpu_unordered", gives_up::order, 0.2);
 
+struct SlowStart {
+  static constexpr Info info{"cpu_slow_start", "Loads a library in its first run"};
+  explicit SlowStart(Noise* the_noise) : noise(the_noise) {}
+  void run(cudaStream_t) { noise->take(std::exchange(multiple, 0.01)); }
+  Noise* noise;
+  double multiple = 100;
+};
+
 /// Settings up to 8 are all as quick as the equal strategies, and larger ones are slower.
 struct Tuned {
   static constexpr Info info{
@@ -123,6 +132,6 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
       Axis::real("milliseconds", "The time of the equal ones", 3, 0.001, 1000).optional()};
   study.figures = {Figure::time("size")};
   race<Noise>(study, StrategyList<Baseline, Gapped, EqualA, EqualB, EqualC, EqualD, Far, Growing,
-                                  Unordered, Tuned>{});
+                                  Unordered, SlowStart, Tuned>{});
   return run_study(study, argc, argv);
 }
