@@ -17,6 +17,8 @@ ROOT = Path(__file__).resolve().parents[1]
 BUILD = Path(os.environ.get("STRATBENCH_BUILD", ROOT / "build")).resolve()
 COMMAND = [sys.executable, "-m", "stratbench"]
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT / "plots"), "STRATBENCH_BIN": str(BUILD / "bin")}
+NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
+
 slow = pytest.mark.skipif(
     "STRATBENCH_TEST_INSTALL" not in os.environ, reason="STRATBENCH_TEST_INSTALL is not set"
 )

@@ -5,15 +5,16 @@ import time
 
 import pytest
 
-from programs import built, execute, stratbench
+from programs import NO_GPU, built, execute, stratbench
 from stratbench.reader import read_result
 
 SLOW = ["--strategy=cpu_slow", "--set=size=1"]
 NAME = "faulty/cpu_slow/size:1"
 
 
-def printed(*flags, **options):
-    return execute(built("faulty"), *SLOW, *flags, **options).stdout
+def printed(*flags):
+    """With no GPU, on which other tests would earn it a warning."""
+    return execute(built("faulty"), *SLOW, *flags, env=NO_GPU).stdout
 
 
 def simulated_rows(*flags, **options):

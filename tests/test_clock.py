@@ -10,6 +10,7 @@ from programs import (
     BUILD,
     COMMAND,
     ENVIRONMENT,
+    NO_GPU,
     built,
     execute,
     on_gpu,
@@ -189,8 +190,7 @@ def test_a_gpu_whose_memory_is_full_is_not_taken_for_none(tmp_path):
 
 
 def test_require_gpu_refuses_to_fall_back_to_the_cpu(tmp_path):
-    hidden = {"CUDA_VISIBLE_DEVICES": ""}
     command = ["run", built("faulty"), "--require-gpu", "--out", tmp_path / "out"]
-    assert "no usable GPU" in refusal(*command, env=hidden)
+    assert "no usable GPU" in refusal(*command, env=NO_GPU)
     assert not (tmp_path / "out").exists()
-    execute(built("faulty"), "--require-gpu", env=hidden, status=2)
+    execute(built("faulty"), "--require-gpu", env=NO_GPU, status=2)

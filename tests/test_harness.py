@@ -10,10 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from programs import ROOT, built, execute, read_strictly, refusal, sets, stratbench
+from programs import NO_GPU, ROOT, built, execute, read_strictly, refusal, sets, stratbench
 from stratbench.reader import read_result
-
-NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
 
 
 @pytest.mark.parametrize("faulty", ["cpu_wrong", "cpu_idle", "cpu_late", "cpu_throws"])

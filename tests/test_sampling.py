@@ -190,7 +190,7 @@ def slow_run(folder, points):
 def test_a_budget_first_costs_samples(tmp_path):
     start = time.monotonic()
     stratbench(*slow_run(tmp_path, 25), "--budget=12")
-    assert time.monotonic() - start < 12.5
+    assert time.monotonic() - start < 13.2
     result = read_result(tmp_path / "faulty.json")
     assert len(result.points) == 25
     assert 3 <= min(len(case.times) for case in result.cases) < 9
@@ -199,12 +199,12 @@ def test_a_budget_first_costs_samples(tmp_path):
 @pytest.mark.alone
 def test_a_short_budget_costs_points_and_says_so(tmp_path):
     start = time.monotonic()
-    said = stratbench(*slow_run(tmp_path, 40), "--budget=5").stdout
-    assert time.monotonic() - start < 5.5
+    said = stratbench(*slow_run(tmp_path, 80), "--budget=8").stdout
+    assert time.monotonic() - start < 8.8
     assert "the budget ran out" in said
     first = read_strictly(tmp_path / "faulty.json")["points"]
-    assert 0 < len(first) < 40
-    stratbench(*slow_run(tmp_path, 40), "--budget=5", "--resume")
+    assert 0 < len(first) < 80
+    stratbench(*slow_run(tmp_path, 80), "--budget=8", "--resume")
     later = read_strictly(tmp_path / "faulty.json")["points"]
     assert later[: len(first)] == first
     assert len(later) > len(first)

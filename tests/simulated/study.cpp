@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <cmath>
+#include <cstdlib>
 #include <ctime>
 #include <utility>
 
@@ -113,6 +114,8 @@ extern "C" int clock_gettime(clockid_t clock, timespec* time) noexcept {
 }
 
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
+  // The probes of a GPU run for a set time, which would never pass on the made-up clock.
+  setenv("CUDA_VISIBLE_DEVICES", "", 1);
   keeps_made_up_time = true;
   Study study;
   study.name = "simulated";
