@@ -86,9 +86,11 @@ def run(
         from stratbench.commands.one_case import become
 
         become(request, "--profile", device)
-    # The budget starts once the studies are built, and covers loading the modules below.
-    find_binaries(request.targets)
-    allowed = Budget(time.monotonic(), budget) if budget else None
+    allowed = None
+    if budget:
+        # The budget starts once the studies are built, and covers loading the modules below.
+        find_binaries(request.targets)
+        allowed = Budget(time.monotonic(), budget)
     from stratbench.commands.run import run as run_studies
     from stratbench.running.measure import Effort
 

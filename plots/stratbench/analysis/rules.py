@@ -94,14 +94,17 @@ def _read_side(
     return min(found, key=lambda each: each[1].median, default=None)
 
 
-def _supports(claim: str, favoured: Timing, rival: Timing) -> bool | None:
+def _relation(favoured: Timing, rival: Timing, claim: str) -> tuple[str, bool | None]:
+    """In words, and whether that supports the claim."""
+    speed_up = rival.median / favoured.median
     if clearly_faster(favoured, rival):
-        return True
+        return f"is {times(speed_up)} faster than", True
     if clearly_faster(rival, favoured):
-        return False
+        return f"is {times(1 / speed_up)} slower than", False
     # A setting that is compared with the best may itself be the best.
-    close = favoured == rival or (hardly_slower(favoured, rival) and hardly_slower(rival, favoured))
-    return claim != "faster" if close else None
+    if favoured == rival or (hardly_slower(favoured, rival) and hardly_slower(rival, favoured)):
+        return "ties with", claim != "faster"
+    return "is too noisy to compare with", None
 
 
 def _weigh(result: Result, test: Mapping[str, Any], number: int) -> Iterator[Evidence]:
@@ -122,16 +125,7 @@ def _weigh(result: Result, test: Mapping[str, Any], number: int) -> Iterator[Evi
                 yield Evidence(True, 0, f"{name} failed{place}", number, point.values)
         elif favoured and rival:
             speed_up = rival[1].median / favoured[1].median
-            ahead = clearly_faster(favoured[1], rival[1])
-            behind = clearly_faster(rival[1], favoured[1])
-            relation = (
-                f"is {times(speed_up)} faster than"
-                if ahead
-                else f"is {times(1 / speed_up)} slower than"
-                if behind
-                else "ties with"
-            )
-            supports = _supports(test["claim"], favoured[1], rival[1])
+            relation, supports = _relation(favoured[1], rival[1], test["claim"])
             figure = f"{favoured[0]} {relation} {rival[0]}{each}{place}"
             yield Evidence(supports, speed_up, figure, number, point.values)
 

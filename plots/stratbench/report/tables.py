@@ -23,16 +23,13 @@ def verdicts(study: Study, judged: list[Judged]) -> Table:
     rows: list[Row] = []
     for each in judged:
         verdict, choice = each.verdict, each.verdict.choice
-        noisy, runner_up, keeping = (
-            verdict.is_too_noisy,
-            verdict.runner_up,
-            verdict.without_sacrifice,
-        )
+        runner_up, keeping = verdict.runner_up, verdict.without_sacrifice
+        use = phrases.short_answer(verdict) if verdict.is_too_noisy else choice.title
         margin = phrases.with_interval(verdict.gain_over(runner_up))
         rows.append(
             [
                 study.describe(each.point.values),
-                (phrases.short_answer(verdict) if noisy else choice.title) + caution([each.point]),
+                use + caution([each.point]),
                 ", ".join(verdict.leader_names[1:]) * verdict.is_tie,
                 ", ".join(entry.name for entry in verdict.unplaced),
                 duration(choice.time),
