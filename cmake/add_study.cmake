@@ -51,6 +51,11 @@ function(stratbench_add_study name)
   if(STRATBENCH_CPU)
     target_compile_options(${target} PRIVATE
       "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-march=${STRATBENCH_CPU}>")
+    # Left to themselves, compilers use only half of each AVX-512 register.
+    if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+      target_compile_options(${target} PRIVATE
+        "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-mprefer-vector-width=512>")
+    endif()
   endif()
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fno-math-errno>")

@@ -1,5 +1,6 @@
 add_executable(host_tests cpp/numbers_test.cpp cpp/fasta_test.cpp cpp/core_test.cpp
-  cpp/conditions_test.cpp cpp/median_test.cpp ../bench/reduce_loop/alignment.cpp)
+  cpp/conditions_test.cpp cpp/median_test.cpp cpp/direct_method_test.cu cpp/dense_check_test.cu
+  ../bench/reduce_loop/alignment.cpp)
 add_executable(gpu_tests cpp/gpu_main.cpp cpp/compaction_test.cu cpp/event_loop_test.cu)
 foreach(program host_tests gpu_tests)
   target_link_libraries(${program} PRIVATE stratbench::bench GTest::gtest)

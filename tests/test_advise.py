@@ -83,6 +83,54 @@ def test_limits_rule_strategies_out(tmp_path):
     assert found == ["unordered", "spinning", "recent", "plain"]
 
 
+def test_output_with_gaps_is_recommended_only_when_allowed(tmp_path):
+    traits = {"padded": {"gives_up": ["dense_output"]}}
+    save(tmp_path, result({"padded": flat(1), "dense": flat(2)}, traits=traits))
+    found = [
+        advice(tmp_path, "", *flags)["recommended"] for flags in ([], ["--dense"], ["--allow-gaps"])
+    ]
+    assert found == ["dense", "dense", "padded"]
+    assert "leaves gaps" in stratbench("advise", "made_up", "--from", tmp_path).stdout
+    stratbench("report", tmp_path)
+    assert "Use dense." in (tmp_path / "report.md").read_text()
+
+    save(tmp_path, result({"padded": flat(1)}, traits=traits))
+    assert advice(tmp_path, "")["recommended"] is None
+
+
+def test_a_verdict_gives_its_gain_over_the_usual_code_and_over_the_best_rival(tmp_path):
+    traits = {
+        "library": {"rival": True},
+        "cpu_other": {"rival": True, "gives_up": ["exact_sequence"]},
+    }
+    laws = {
+        "usual": flat(800),
+        "library": flat(400),
+        "cpu_other": lambda size: size,
+        "ours": flat(100),
+    }
+    save(tmp_path, result(laws, traits=traits))
+    large = advice(tmp_path, "size=1e4")
+    assert (large["recommended"], large["rival"]) == ("ours", "library")
+    assert large["gain"]["value"] == pytest.approx(8, rel=0.03)
+    assert large["gain_over_rival"]["value"] == pytest.approx(4, rel=0.03)
+
+    small = advice(tmp_path, "size=10")
+    assert (small["recommended"], small["rival"], small["gain_over_rival"]) == (
+        "cpu_other",
+        "cpu_other",
+        None,
+    )
+    assert advice(tmp_path, "size=10", "--same-events")["recommended"] == "ours"
+    said = stratbench("advise", "made_up", "--from", tmp_path, "--set=size=1e4").stdout
+    assert "over usual;" in said
+    assert "over the best rival, library" in " ".join(said.split())
+
+
+def test_results_that_name_no_rival_claim_no_gain_over_one(measured):
+    assert advice(measured, "size=1e5")["rival"] is None
+
+
 @pytest.mark.parametrize(
     ("setting", "cause"),
     [("size=many", "not a number"), ("size=10,000", "one value"), ("sise=1", "no such axis")],

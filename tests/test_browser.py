@@ -36,7 +36,12 @@ def test_the_page_works_alone_and_fits_the_screen(browser, lone_page, width, hei
     assert page.evaluate("[...document.images].filter(image => image.naturalWidth > 0).length") > 20
     assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
     answers = page.locator("table").first
-    assert answers.locator("th").all_text_contents() == ["Question", "Answer on this GPU", "Gain"]
+    assert answers.locator("th").all_text_contents() == [
+        "Question",
+        "Answer on this GPU",
+        "Gain over the usual code",
+        "Gain over the best rival",
+    ]
     box = answers.bounding_box()
     assert box["y"] + (box["height"] if width > 1000 else 200) < height
 

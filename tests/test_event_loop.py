@@ -56,6 +56,17 @@ def test_a_run_that_ends_by_itself(tmp_path, changes, events):
     assert log.count("\n") == events
 
 
+def test_the_direct_method_is_not_timed_on_a_run_of_another_length(tmp_path):
+    path = model(tmp_path, t_final=0.5, reactions=2 * DECAY["reactions"])
+    first, direct = (
+        solve("event_loop", s, "", "--input", path).count("\n")
+        for s in ("cpu_single", "cpu_direct")
+    )
+    assert first != direct
+    assert "cpu_direct" not in check("event_loop", "", "--input", path)
+    assert "cpu_direct" in check("event_loop", f"events={min(first, direct)}", "--input", path)
+
+
 def test_a_reaction_of_high_order_with_many_products(tmp_path):
     species = [{"name": name, "initial": 30} for name in "ABCDEFG"]
     path = model(tmp_path, species=species, **reacting({"A": 3, "B": 1}, dict.fromkeys("CDEFG", 2)))
@@ -64,7 +75,17 @@ def test_a_reaction_of_high_order_with_many_products(tmp_path):
 
 
 @pytest.mark.gpu
-@pytest.mark.parametrize("strategy", ["mapped_sync", "batched", "persistent_ring", "drawn_ahead"])
+@pytest.mark.parametrize(
+    "strategy",
+    [
+        "mapped_sync",
+        "batched",
+        "persistent_ring",
+        "drawn_ahead",
+        "quick_steps",
+        "drawn_ahead_quick",
+    ],
+)
 def test_trajectories_side_by_side_are_the_cpus(tmp_path, strategy):
     path = model(tmp_path, t_final=2, n_intervals=4)
     wanted = ["trajectories=40 print=each", "--input", path]

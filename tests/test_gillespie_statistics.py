@@ -48,7 +48,7 @@ def gate(counts, expected):
     return largest_z, largest_w, official
 
 
-@pytest.mark.parametrize("strategy", ["cpu_single", on_gpu("drawn_ahead")])
+@pytest.mark.parametrize("strategy", ["cpu_single", "cpu_direct", on_gpu("drawn_ahead_quick")])
 @pytest.mark.parametrize("name", MODELS)
 def test_dsmts(data, name, strategy):
     counts = trajectories(data / "dsmts" / f"{name}.json", strategy, RUNS)
@@ -66,8 +66,7 @@ def test_the_gate_catches_a_rate_that_is_two_percent_high(data, tmp_path):
     assert gate(counts, table((data / "dsmts" / "dsmts-001-01.expected.csv").read_text()))[0] > 5
 
 
-@pytest.mark.gpu
-@pytest.mark.parametrize("strategy", ["batched", "drawn_ahead"])
+@pytest.mark.parametrize("strategy", ["cpu_direct", on_gpu("batched"), on_gpu("drawn_ahead")])
 @pytest.mark.parametrize(
     ("name", "runs"), [("harris2009-signalling", 1000), ("faeder2003-fceri", 400)]
 )

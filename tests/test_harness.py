@@ -124,7 +124,7 @@ def test_without_a_gpu_the_report_holds_the_published_results_as_another_machine
     assert said.count("No GPU") == 1
     assert str(tmp_path / "report.html") in said
     cases = read_result(tmp_path / "nested_loop.json").cases
-    assert [case.strategy for case in cases if case.times] == ["cpu_single"]
+    assert [case.strategy for case in cases if case.times] == ["cpu_single", "cpu_threads"]
     assert all(case.times or case.error.startswith("skipped: no GPU") for case in cases)
     assert "another machine (NVIDIA H100" in (tmp_path / "report.md").read_text()
 
@@ -139,7 +139,7 @@ def test_list_says_what_cannot_run():
     built("reduce_loop")
     said = stratbench("list", "reduce_loop", env=NO_GPU).stdout
     assert "--set sites=10000" in said
-    assert said.count("cannot run: no GPU") == 13
+    assert said.count("cannot run: no GPU") == 16
 
 
 def test_profile_runs_one_case_once():

@@ -1,11 +1,13 @@
 import csv
+import fnmatch
+import json
 import re
 from xml.etree import ElementTree
 
 from hypothesis import given
 from hypothesis import strategies as st
 
-from programs import ROOT, stratbench
+from programs import ROOT, description, stratbench
 from stratbench.analysis.rules import weigh_rules
 from stratbench.figures.lines import spread
 from stratbench.figures.style import assign_looks
@@ -106,10 +108,54 @@ def test_a_noisy_race_decides_neither_a_rule_nor_the_first_table(tmp_path):
     assert "| too noisy: thrust or two" in (tmp_path / "report.md").read_text()
 
 
-def test_the_published_run_measures_all_sixteen_rules():
-    outcomes = [each.outcome for each in weigh_rules(read_run(ROOT / "results" / "h100"))]
-    assert len(outcomes) == 16
-    assert "not measured" not in outcomes
+def test_the_published_run_measures_every_rule_whose_strategies_it_has():
+    run = read_run(ROOT / "results" / "h100")
+    findings = weigh_rules(run)
+    assert len(findings) == 16
+    added = {9: ("reduce_loop", "partials_graph"), 11: ("compaction", "cub_if")}
+    lacking = {
+        n for n, (study, name) in added.items() if name not in run.results[study].study.strategies
+    }
+    assert {n for n, each in enumerate(findings, 1) if each.outcome == "not measured"} == lacking
+
+
+def test_every_strategy_that_a_rule_names_exists():
+    for rule in json.loads((ROOT / "plots" / "stratbench" / "analysis" / "rules.json").read_text()):
+        for test in rule["tests"]:
+            names = [each["name"] for each in description(test["study"])["study"]["strategies"]]
+            for side in ("subject", "rival"):
+                for glob in test.get(side, {}).get("strategies", []):
+                    assert fnmatch.filter(names, glob), glob
+
+
+def test_a_rule_claims_no_more_than_was_measured(tmp_path):
+    def outcome(number, study, laws, **context):
+        raw = result(laws, [{"size": 1}], name=study, noise=0)
+        raw["context"] |= context
+        return weigh_rules(read_run(save(tmp_path, raw)))[number - 1].outcome
+
+    atomics = {"mapped_atomic": flat(1)}
+    assert outcome(3, "overheads", atomics) == "not settled"
+    assert outcome(3, "overheads", atomics, host_native_atomics=False) == "depends"
+    assert outcome(3, "overheads", atomics, host_native_atomics=True) == "does not hold"
+
+    reads = {"device_read": flat(1), "read_192_threads": flat(11)}
+    assert outcome(13, "overheads", reads | {"read_192_threads_wide": flat(1.06)}) == "depends"
+    assert outcome(13, "overheads", reads | {"read_192_threads_wide": flat(1.2)}) == "does not hold"
+
+    assert outcome(15, "fusion", {"cublas": flat(3), "fused_registers": flat(1)}) == "not settled"
+    assert outcome(15, "fusion", {"cublas": flat(1), "fused_registers": flat(3)}) == "holds"
+
+
+def test_pairs_are_compared_like_with_like(tmp_path):
+    raw = result({"a": flat(8), "b": flat(4), "c": flat(1), "d": flat(2)}, noise=0)
+    raw["study"]["figures"] = [
+        {"kind": "pairs", "x": "", "y": "", "strategy": "", "names": list("abcd")}
+    ]
+    stratbench("report", save(tmp_path, raw).parent)
+    lines = (tmp_path / "report.md").read_text().splitlines()
+    first_row = lines[lines.index("| Point | b over a | d over c |") + 2].split(" | ")
+    assert [cell[:4] for cell in first_row[1:]] == ["2.00", "0.50"]
 
 
 def test_no_two_rivals_look_alike():

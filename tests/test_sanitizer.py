@@ -14,10 +14,12 @@ SMALL = {
     "event_loop": "reactions=7,32,70,1100 events=40 batch=16",
     "staging": "table=1000 reads=1 pattern=random,broadcast",
     "compaction": "items=3001 density=0.5 width=1,4 target=host,device block=64 chunks=2",
+    "compaction filter": "solver=filter items=7001 density=.5 target=host,device block=64 chunks=2",
     "transfer": "bytes=4099,600000 direction=to_host,to_device",
-    "batching": "piece=12,64 pieces=5",
+    "batching": "piece=12,64 pieces=5 spacing=even",
     "overlap": "chunks=5 ratio=0.01 bytes=10000",
     "fusion": "basis=4,12,24 series=17 precision=double,float cap=128",
+    "fusion even": "basis=8,16 series=70 cap=128",
     "nested_loop": "iterations=33 block=32",
     "jacobi": "side=33 block=128 batch=12",
 }
@@ -38,6 +40,6 @@ def test_the_sanitizer_is_clean(study, tool):
         pytest.skip("compute-sanitizer is not installed")
     sanitizer = ["compute-sanitizer", f"--tool={tool}", "--error-exitcode=9", "--print-limit=3"]
     flags = ["--check", f"--benchmark_filter=-{LEFT_OUT[tool]}", *sets(SMALL[study])]
-    said = execute(*sanitizer, built(study), *flags).stdout
+    said = execute(*sanitizer, built(study.split()[0]), *flags).stdout
     assert " right" in said
     assert "SUMMARY: 0 " in said

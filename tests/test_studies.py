@@ -7,9 +7,16 @@ import pytest
 from programs import built, check, execute, on_gpu, runnable, sets, solve, table
 
 NO_OPT_INS = {
-    "jacobi": {"lookahead"},
-    "metropolis": {"mapped_sync_shared", "batched_shared", "drawn_ahead"},
+    "jacobi": {"lookahead", "lookahead_shared"},
+    "metropolis": {
+        "mapped_sync_shared",
+        "batched_shared",
+        "drawn_ahead",
+        "quick_steps",
+        "drawn_ahead_quick",
+    },
 }
+FOR_FILTERS = {"cub_if"}
 
 
 @pytest.mark.parametrize(
@@ -23,10 +30,15 @@ NO_OPT_INS = {
             "compaction",
             "items=1500007 density=1 solver=none hits=mixed,four order=sorted block=32,512",
         ),
+        (
+            "compaction",
+            "solver=filter items=1,1537,12289,300007 density=0,0.3,1 target=host,device",
+        ),
         on_gpu("transfer", "bytes=1,4,4097,1000003,30000001 direction=to_host,to_device"),
-        on_gpu("batching", "piece=1,12,4096,4099 pieces=1,3,257"),
+        on_gpu("batching", "piece=1,12,4096,4099 pieces=1,3,257 spacing=scattered,even"),
         on_gpu("overlap", "chunks=1,3,64 ratio=0,0.5 bytes=16,1000004"),
         ("fusion", "basis=4,8,12,16,24 series=1,17,1025 precision=double,float"),
+        ("fusion", "basis=4,12,16 series=2,30,20002"),
         ("nested_loop", "iterations=1,2,31,64,640,1025 block=32,1024"),
         ("jacobi", "side=1,6,33,301"),
         ("metropolis", "observations=1,31,33,1025 events=130 batch=64"),
@@ -34,7 +46,17 @@ NO_OPT_INS = {
     ],
 )
 def test_every_strategy_that_applies_is_right(study, settings):
-    assert check(study, settings) == runnable(study) - NO_OPT_INS.get(study, set())
+    left_out = NO_OPT_INS.get(study, set() if "solver=filter" in settings else FOR_FILTERS)
+    assert check(study, settings) == runnable(study) - left_out
+
+
+def test_a_filter_prints_bare_values_and_refuses_the_axes_of_rays():
+    rows = table(solve("compaction", "cpu_threads", "solver=filter items=1000 density=0.25"))
+    assert list(rows[0]) == ["value0"]
+    assert 200 < len(rows) < 300
+    assert all(int(row["value0"]) < 2**29 for row in rows)
+    refused = execute(built("compaction"), *sets("solver=filter width=4"), status=2)
+    assert "do not apply" in refused.stderr
 
 
 def test_the_quadrature_matches_forty_digit_values():

@@ -1,8 +1,10 @@
-// batching, on noise that is cut into pieces and scattered with gaps, in shuffled order.
+// batching, on noise that is cut into pieces and laid out with gaps, shuffled or in order.
 #include <stratbench/batching/batch_async.cuh>
 #include <stratbench/batching/blocking_copies.cuh>
+#include <stratbench/batching/cub_batched.cuh>
 #include <stratbench/batching/gather_kernel.cuh>
 #include <stratbench/batching/graph.cuh>
+#include <stratbench/batching/memcpy_2d.cuh>
 #include <stratbench/batching/packed.cuh>
 #include <stratbench/batching/queued_copies.cuh>
 #include <stratbench/bench/harness/noise.hpp>
@@ -20,10 +22,11 @@ class ManyPieces : public WorkloadDefaults {
     const size_t piece = point.count("piece");
     const size_t stride = ceil_div(piece + 1, 256) * 256;
     std::vector<size_t> places(point.count("pieces"));
+    const bool even = point.is("spacing", "even");
     SplitMix random(1);
     for (size_t i = 0; i < places.size(); ++i) {
       places[i] = i * stride;
-      std::swap(places[i], places[random.below(i + 1)]);
+      if (!even) std::swap(places[i], places[random.below(i + 1)]);
     }
 
     fill_with_noise(host_.data(), host_.size());
@@ -32,7 +35,7 @@ class ManyPieces : public WorkloadDefaults {
       std::memcpy(&scattered[places[i]], &host_[i * piece], piece);
     }
     device_ = DeviceBuffer<char>::copy_of(scattered);
-    job_ = {{}, piece, host_.data()};
+    job_ = {{}, piece, host_.data(), even ? stride : 0};
     for (const size_t place : places) job_.pieces.push_back(device_.data() + place);
   }
 
@@ -67,12 +70,15 @@ int main(int argc, char** argv) {
   study.question = "The bytes lie in many pieces. How should they reach the host?";
   study.baseline = "blocking_copies";
   study.unit = "byte";
-  study.axes = {Axis::count("piece", "Size of each piece", 4096, 1, 0x1p30).in("bytes"),
-                Axis::count("pieces", "Number of pieces", 256, 1, 65536)};
+  study.axes = {
+      Axis::count("piece", "Size of each piece", 4096, 1, 0x1p30).in("bytes"),
+      Axis::count("pieces", "Number of pieces", 256, 1, 65536),
+      Axis::choice("spacing", "Of the pieces on the device", {"scattered", "even"}).optional()};
   study.quick = {"pieces=2,256"};
   study.standard = {"piece=64,4KiB,256KiB pieces=1,2,16,256", "piece=64,4KiB pieces=2048",
-                    "piece=8KiB,1MiB pieces=1"};
-  study.full = {"piece=4,64,1001,4KiB,8KiB,64KiB,256KiB pieces=1,2,4,16,64,256,2048"};
+                    "piece=8KiB,1MiB pieces=1", "spacing=even piece=64,4KiB pieces=16,256"};
+  study.full = {"piece=4,64,1001,4KiB,8KiB,64KiB,256KiB pieces=1,2,4,16,64,256,2048",
+                "spacing=even piece=4,64,1001,4KiB,256KiB pieces=2,16,256,2048"};
   study.figures = {Figure::time("pieces"), Figure::winners("pieces", "piece")};
   study.check_limits = [](const Point& point) {
     if (point.number("piece") * point.number("pieces") <= 0x1p32) return;
@@ -81,8 +87,7 @@ int main(int argc, char** argv) {
   study.host_bytes = [](const Point& point) {
     return 2 * (point.number("piece") + 256) * point.number("pieces");
   };
-  race<ManyPieces>(
-      study,
-      StrategyList<BlockingCopies, QueuedCopies, BatchAsync, CopyGraph, Packed, GatherKernel>{});
+  race<ManyPieces>(study, StrategyList<BlockingCopies, QueuedCopies, Memcpy2D, BatchAsync,
+                                       CopyGraph, CubBatched, Packed, GatherKernel>{});
   return run_study(study, argc, argv);
 }

@@ -5,6 +5,8 @@
 #include <stratbench/bench/compaction/workload.cuh>
 #include <stratbench/bench/harness/own_problem.hpp>
 
+#include <set>
+
 namespace stratbench::compaction {
 
 template <class OwnType>
@@ -35,15 +37,39 @@ class OwnSource {
   std::vector<double> numbers(const Record& record) const { return own_.recipe.numbers(record); }
 
   bool matches(size_t item, int slot, const Record& record) const {
-    const std::vector<double> found = numbers(record);
-    const std::vector<double> expected = numbers(records_[starts_[item] + slot]);
+    return agree(numbers(record), numbers(records_[starts_[item] + slot]));
+  }
+
+  bool has_exactly(const Record* records, size_t count) const {
+    std::vector<Numbers> found;
+    std::multiset<Numbers> unclaimed;
+    for (size_t i = 0; i < count; ++i) {
+      found.push_back(numbers(records[i]));
+      unclaimed.insert(numbers(records_[i]));
+      // A NaN agrees with nothing, not even itself, and could not be sorted.
+      if (!agree(found.back(), found.back())) return false;
+    }
+    // In sorted order, a record's match is at or near the front of those that are left.
+    std::sort(found.begin(), found.end());
+    for (const Numbers& one : found) {
+      const auto match = std::find_if(unclaimed.begin(), unclaimed.end(),
+                                      [&](const Numbers& right) { return agree(one, right); });
+      if (match == unclaimed.end()) return false;
+      unclaimed.erase(match);
+    }
+    return true;
+  }
+
+ private:
+  using Numbers = std::vector<double>;
+
+  bool agree(const Numbers& found, const Numbers& expected) const {
     return std::equal(found.begin(), found.end(), expected.begin(), expected.end(),
                       [&](double one, double right) {
                         return bench::is_near(one, right, own_.recipe.tolerance.around(right));
                       });
   }
 
- private:
   Own own_;
   std::vector<Record> records_;
   std::vector<size_t> starts_ = {0};

@@ -6,8 +6,11 @@
 #include <stratbench/compaction/block_atomic.cuh>
 #include <stratbench/compaction/count_scan_write.cuh>
 #include <stratbench/compaction/cpu_threads.cuh>
+#include <stratbench/compaction/cub_if.cuh>
+#include <stratbench/compaction/cub_scan.cuh>
 #include <stratbench/compaction/cub_select.cuh>
 #include <stratbench/compaction/mapped_direct.cuh>
+#include <stratbench/compaction/mapped_ordered.cuh>
 #include <stratbench/compaction/padded.cuh>
 #include <stratbench/compaction/pipelined.cuh>
 #include <stratbench/compaction/single_pass_ordered.cuh>
@@ -17,9 +20,10 @@
 namespace stratbench::compaction {
 
 template <class P>
-using Strategies = StrategyList<CpuThreads<P>, Padded<P>, Atomic<P>, ThrustCopyIf<P>, CubSelect<P>,
-                                WarpAtomic<P>, BlockAtomic<P>, MappedDirect<P>, CountScanWrite<P>,
-                                SinglePassOrdered<P>, Pipelined<P>>;
+using Strategies =
+    StrategyList<CpuThreads<P>, Padded<P>, Atomic<P>, ThrustCopyIf<P>, CubIf<P>, CubSelect<P>,
+                 CubScan<P>, WarpAtomic<P>, BlockAtomic<P>, MappedDirect<P>, CountScanWrite<P>,
+                 SinglePassOrdered<P>, MappedOrdered<P>, Pipelined<P>>;
 
 inline bench::Axis target_axis() {
   return bench::Axis::choice("target", "Where the records are wanted", {"host", "device"});

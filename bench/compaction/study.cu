@@ -1,4 +1,5 @@
-// compaction, on the intersections of rays with a torus.
+// compaction, on the intersections of rays with a torus, and on a filter of integers.
+#include <stratbench/bench/compaction/filter_source.cuh>
 #include <stratbench/bench/compaction/sources.cuh>
 
 using namespace stratbench;
@@ -7,12 +8,13 @@ using namespace stratbench::bench;
 int main(int argc, char** argv) {
   Study study = compaction::pattern_study("compaction");
   study.axes = {
-      Axis::count("items", "Rays, each with 0 to 4 hits", 0x1p20, 1, 0x1p28),
+      Axis::count("items", "Rays with 0 to 4 hits each, or values to filter", 0x1p20, 1, 0x1p28),
       Axis::real("density", "Share of the items that have hits", 0.1, 0, 1).in("share of items"),
       Axis::count("width", "Numbers in a record", 1, 1, 4).only({"1", "4"}).in("numbers"),
       compaction::target_axis(),
-      Axis::choice("solver", "none is nearly free, and leaves only the compaction",
-                   {"torus", "none"}),
+      Axis::choice("solver",
+                   "none is nearly free; filter keeps some of an array of 32-bit integers",
+                   {"torus", "none", "filter"}),
       Axis::precision(),
       Axis::choice("order", "Of the items, by their number of hits", {"shuffled", "sorted"})
           .optional(),
@@ -20,21 +22,39 @@ int main(int argc, char** argv) {
   const std::string untuned = " block=256 chunks=16";
   const std::string bare = "solver=none target=device items=2^24";
   study.quick = {"density=0.01,0.1,1"};
-  study.standard = {"density=0.1", "density=0.001,1" + untuned, "items=2^10,2^15,2^24" + untuned,
+  study.standard = {"density=0.1",
+                    "density=0.001,1" + untuned,
+                    "items=2^10,2^15,2^24" + untuned,
                     "width=4 density=1" + untuned,
-                    bare + " density=0,0.0001,0.001,0.01,0.1,0.5,1" + untuned};
+                    bare + " density=0,0.0001,0.001,0.01,0.1,0.5,1" + untuned,
+                    "solver=filter target=device items=2^26 density=0.001,0.1,0.5,1" + untuned};
   study.full = {"items=2^10,2^15,2^20,2^24 density=0.001,0.1,1 target=host,device",
                 bare + " density=0,0.0001,0.0003,0.001,0.003,0.01,0.03,0.1,0.5,1 width=1,4",
                 "items=2^22 density=0.5,1 width=1,4 precision=double,float",
-                "items=2^22 density=1 hits=four", "items=2^22 density=0.5 order=sorted"};
+                "items=2^22 density=1 hits=four",
+                "items=2^22 density=0.5 order=sorted",
+                "solver=filter items=2^10,2^15,2^20,2^26 density=0.001,0.1,1 target=host,device"};
   study.figures = {Figure::time("density"), Figure::throughput("items"),
                    Figure::winners("items", "density")};
+  study.check_limits = [](const Point& point) {
+    if (!point.is("solver", "filter")) return;
+    if (point.is("width", "1") && point.is("precision", "double") &&
+        point.is("order", "shuffled") && point.is("hits", "mixed")) {
+      return;
+    }
+    throw BadInput(
+        "solver=filter keeps 32-bit integers: width, precision, order and hits do not apply");
+  };
   study.host_bytes = [](const Point& point) {
+    if (point.is("solver", "filter")) return 24 * point.number("items");
     const double record = 8 * point.number("width");
     return point.number("items") *
            (56 + 4 * record + 4 * point.number("density") * 3 * (record + 8));
   };
   torus::race_in<double>(study, "double");
   torus::race_in_float(study);
+  using compaction::FilterSource;
+  race<compaction::Workload<FilterSource>>(study, compaction::Strategies<FilterSource::Problem>{},
+                                           where("solver", "filter"));
   return run_study(study, argc, argv);
 }

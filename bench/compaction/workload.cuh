@@ -6,13 +6,14 @@
 //   int count(item) const;
 //   bool matches(item, slot, const Record&) const;
 //   std::vector<double> numbers(const Record&) const;      for `solve`
+//   bool has_exactly(const Record*, count) const;          in any order; only if they have no tags
 #pragma once
 
+#include <stratbench/bench/compaction/dense_check.cuh>
 #include <stratbench/bench/harness/mirrored.hpp>
 #include <stratbench/bench/harness/race.cuh>
 #include <stratbench/compaction/padded.cuh>
 
-#include <atomic>
 #include <cstdio>
 
 namespace stratbench::compaction {
@@ -40,8 +41,7 @@ template <class Source>
 class Workload : public bench::WorkloadDefaults {
   using Problem = typename Source::Problem;
   using Record = RecordOf<Problem>;
-  using Entry = TaggedOf<Problem>;
-  static constexpr size_t kGrain = 1 << 16;
+  using Entry = EntryOf<Problem>;
   static constexpr size_t kGuardEntries = 64;
 
   template <class Strategy>
@@ -51,12 +51,12 @@ class Workload : public bench::WorkloadDefaults {
   template <class... Arguments>
   explicit Workload(const bench::Point& point, const Arguments&... arguments)
       : source_(point, arguments...),
-        target_(point.is("target", "host") ? Target::host : Target::device) {
-    for (size_t item = 0; item < source_.items(); ++item) expected_ += source_.count(item);
-  }
+        target_(point.is("target", "host") ? Target::host : Target::device) {}
 
   Job<Problem> job(const Info& strategy) {
-    const size_t room = expected_ + kGuardEntries;
+    // A library's filter is quickest when the output has room for the whole input.
+    const size_t capacity = kIsFilter<Problem> ? source_.items() : expected_;
+    const size_t room = capacity + kGuardEntries;
     if (strategy.on_cpu()) {
       if (target_ == Target::host) pageable_.resize(room);
     } else if (target_ == Target::host) {
@@ -65,7 +65,7 @@ class Workload : public bench::WorkloadDefaults {
       device_ = DeviceBuffer<Entry>(room);
     }
     Entry* const output = target_ == Target::device ? device_.data() : on_host(strategy);
-    return {source_.view(bench::side_of(strategy)), target_, {output, expected_}};
+    return {source_.view(bench::side_of(strategy)), target_, {output, capacity}};
   }
 
   bench::Work least_work() const {
@@ -107,9 +107,14 @@ class Workload : public bench::WorkloadDefaults {
     } else {
       bench::expect_equal(found_, expected_, "the number of records");
       const Entry* const entries = fetch_dense(Strategy::info);
-      check_dense(entries, (Strategy::info.gives_up & gives_up::order) == 0);
-      for (size_t i = expected_; i < expected_ + kGuardEntries; ++i) {
-        bench::expect_equal(entries[i].item, UINT64_MAX, "memory past the output");
+      if ((Strategy::info.gives_up & gives_up::order) == 0) {
+        dense_.in_order(entries);
+      } else {
+        dense_.in_any_order(entries);
+      }
+      const auto* const guard = reinterpret_cast<const uint8_t*>(entries + expected_);
+      for (size_t byte = 0; byte < kGuardEntries * sizeof(Entry); ++byte) {
+        bench::expect_equal(+guard[byte], bench::kPoison, "memory past the output");
       }
     }
   }
@@ -122,14 +127,16 @@ class Workload : public bench::WorkloadDefaults {
   template <class Strategy>
   void solve(Strategy& strategy, cudaStream_t stream) {
     run(strategy, stream);
-    std::printf("item");
-    for (size_t i = 0; i < source_.numbers(Record{}).size(); ++i) std::printf(",value%zu", i);
+    std::fputs(kIsTagged<Problem> ? "item," : "", stdout);
+    const size_t values = source_.numbers(Record{}).size();
+    for (size_t i = 0; i < values; ++i) std::printf(i == 0 ? "value%zu" : ",value%zu", i);
     std::puts("");
     if constexpr (kPadded<Strategy>) {
       const PaddedView<Problem> padded = fetch_padded(strategy.output());
       for (size_t place = 0; place < source_.items() * Problem::kMost; ++place) {
         const size_t item = place / Problem::kMost;
-        if (place % Problem::kMost < padded.counts[item]) print({item, padded.records[place]});
+        if (place % Problem::kMost >= padded.counts[item]) continue;
+        print(OutputOf<Problem>::entry(item, padded.records[place]));
       }
     } else {
       const Entry* const entries = fetch_dense(Strategy::info);
@@ -151,7 +158,7 @@ class Workload : public bench::WorkloadDefaults {
 
   const Entry* fetch_dense(const Info& strategy) {
     if (target_ == Target::host) return on_host(strategy);
-    return records_read_back().of(device_.data(), device_.size());
+    return records_read_back().of(device_.data(), expected_ + kGuardEntries);
   }
 
   PaddedView<Problem> fetch_padded(const PaddedView<Problem>& padded) {
@@ -162,7 +169,7 @@ class Workload : public bench::WorkloadDefaults {
   }
 
   void check_padded(const PaddedView<Problem>& padded) const {
-    bench::parallel_for(source_.items(), kGrain, [&](size_t item) {
+    bench::parallel_for(source_.items(), kCheckGrain, [&](size_t item) {
       bench::expect_equal(+padded.counts[item], source_.count(item), "the count of item ", item);
       for (int slot = 0; slot < source_.count(item); ++slot) {
         if (source_.matches(item, slot, padded.records[item * Problem::kMost + slot])) continue;
@@ -171,55 +178,27 @@ class Workload : public bench::WorkloadDefaults {
     });
   }
 
-  /// The count is right, so if every record claims a different expected one, none is missing.
-  void check_dense(const Entry* entries, bool ordered) {
-    if (!ordered) {
-      if (claimed_.empty()) claimed_ = decltype(claimed_)(source_.items() * Problem::kMost);
-      bench::parallel_for(claimed_.size(), 16 * kGrain, [&](size_t place) {
-        claimed_[place].store(false, std::memory_order_relaxed);
-      });
-    }
-    const auto is_right = [&](size_t i) {
-      const auto& [item, record] = entries[i];
-      if (item >= source_.items()) return false;
-      if (ordered) {
-        int slot = 0;
-        while (slot < static_cast<int64_t>(i) && slot < Problem::kMost &&
-               entries[i - slot - 1].item == item) {
-          ++slot;
-        }
-        return (i == 0 || entries[i - 1].item <= item) && slot < source_.count(item) &&
-               source_.matches(item, slot, record);
-      }
-      for (int slot = 0; slot < source_.count(item); ++slot) {
-        if (source_.matches(item, slot, record) &&
-            !claimed_[item * Problem::kMost + slot].exchange(true, std::memory_order_relaxed)) {
-          return true;
-        }
-      }
-      return false;
-    };
-    bench::parallel_for(expected_, kGrain, [&](size_t i) {
-      if (is_right(i)) return;
-      throw bench::WrongAnswer(bench::text("record ", i, ", of item ", entries[i].item,
-                                           ", is wrong, repeated or out of order"));
-    });
+  void print(const Tagged<Record>& entry) const {
+    std::printf("%zu,", static_cast<size_t>(entry.item));
+    print(entry.record);
   }
 
-  void print(const Entry& entry) const {
-    std::printf("%zu", static_cast<size_t>(entry.item));
-    for (const double number : source_.numbers(entry.record)) std::printf(",%.15g", number);
+  void print(const Record& record) const {
+    const char* separator = "";
+    for (const double number : source_.numbers(record)) {
+      std::printf("%s%.15g", std::exchange(separator, ","), number);
+    }
     std::puts("");
   }
 
   Source source_;
   Target target_;
-  uint64_t expected_ = 0;
+  DenseCheck<Source> dense_{source_};
+  uint64_t expected_ = dense_.expected();
   uint64_t found_ = 0;
   std::vector<Entry> pageable_;
   PinnedBuffer<Entry> pinned_;
   DeviceBuffer<Entry> device_;
-  std::vector<std::atomic<bool>> claimed_;
 };
 
 }  // namespace stratbench::compaction

@@ -1,10 +1,11 @@
-// The record of one reaction, the random numbers behind it, and the reference simulator.
+// The record of one reaction, the random numbers behind it, and the reference simulators.
 #pragma once
 
 #include <stratbench/bench/event_loop/network.hpp>
 #include <stratbench/bench/harness/split_mix.hpp>
 
 #include <cstdint>
+#include <cstring>
 #include <functional>
 
 namespace stratbench::gillespie {
@@ -14,16 +15,27 @@ struct alignas(16) Event {
   int reaction;
 };
 
+template <class To, class From>
+__host__ __device__ To with_same_bits(From from) {
+  To to;
+  memcpy(&to, &from, sizeof to);
+  return to;
+}
+
 /// In the open interval (0, 1), and a pure function of its arguments.
 __host__ __device__ inline double uniform_at(uint64_t run, uint64_t step, size_t reaction) {
   const uint64_t seed = bench::SplitMix::at(2024, run);
   const uint64_t bits = bench::SplitMix::at(seed, step * kMostReactions + reaction);
-  return static_cast<double>(bits >> 11U | 1U) * 0x1p-53;
+  // The bits become a mantissa, from 1 to 2, because converting an integer does not vectorise.
+  return with_same_bits<double>(0x3FF0000000000000 | bits >> 12U) - (1 - 0x1p-53);
 }
 
-/// The First Reaction Method as the textbook has it, sharing only the random numbers with the
-/// strategies. Returns the number of events.
+enum class Method : std::uint8_t { first_reaction, direct };
+
+/// Runs a method as the textbook has it, sharing only the random numbers with the strategies.
+/// Returns the number of events.
 uint64_t simulate(const Network& network, uint64_t most_events,
-                  const std::function<void(const Event&)>& emit);
+                  const std::function<void(const Event&)>& emit,
+                  Method method = Method::first_reaction);
 
 }  // namespace stratbench::gillespie

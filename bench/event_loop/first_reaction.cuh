@@ -6,6 +6,7 @@
 #pragma once
 
 #include <stratbench/bench/event_loop/event.hpp>
+#include <stratbench/bench/event_loop/logarithm.cuh>
 #include <stratbench/bench/harness/quotient.cuh>
 #include <stratbench/event_loop/problem.cuh>
 
@@ -86,7 +87,7 @@ struct FirstReaction {
   __host__ __device__ Row item(size_t index) const { return rows[index]; }
 
   __host__ __device__ double draw(uint64_t run, uint64_t step, size_t index) const {
-    return bench::quotient(-1.0, std::log(uniform_at(run, step, index)));
+    return minus_one_over_log(uniform_at(run, step, index));
   }
 
   __host__ __device__ Sum term(const Row& row, const State&, double drawn,
@@ -121,6 +122,29 @@ struct FirstReaction {
 
   __host__ __device__ void apply(const Firing& firing, double* counts) const {
     for (int k = 0; k < Changes; ++k) counts[firing.changed[k]] = firing.count[k];
+  }
+
+  /// For cpu_single. The logarithms of all steps share a loop, so even a tiny model fills vectors.
+  void draw_many(uint64_t run, uint64_t first_step, size_t steps, double* draws) const {
+    for (size_t step = 0; step < steps; ++step) {
+      double* const row = draws + step * reactions;
+      for (size_t i = 0; i < reactions; ++i) row[i] = uniform_at(run, first_step + step, i);
+    }
+    for (size_t i = 0; i < steps * reactions; ++i) draws[i] = minus_one_over_log(draws[i]);
+  }
+
+  // The rest is for cpu_direct.
+  double rate(const Row& row, const double* counts) const { return term(row, {}, 1, counts).key; }
+  double pick(uint64_t run, uint64_t step) const { return uniform_at(run, step, 1); }
+
+  template <class Visit>
+  void each_read(const Row& row, Visit visit) const {
+    for (int k = 0; k < Order && row.reactant[k] != species; ++k) visit(row.reactant[k]);
+  }
+
+  template <class Visit>
+  void each_changed(const Row& row, Visit visit) const {
+    for (int k = 0; k < Changes && row.changed[k] != species; ++k) visit(row.changed[k]);
   }
 };
 

@@ -7,21 +7,26 @@
 #include <stratbench/event_loop/cpu_single.cuh>
 #include <stratbench/event_loop/double_buffered.cuh>
 #include <stratbench/event_loop/drawn_ahead.cuh>
+#include <stratbench/event_loop/drawn_ahead_quick.cuh>
 #include <stratbench/event_loop/graph_batch.cuh>
 #include <stratbench/event_loop/graph_while.cuh>
 #include <stratbench/event_loop/mapped_sync.cuh>
 #include <stratbench/event_loop/mapped_sync_shared.cuh>
 #include <stratbench/event_loop/memcpy_sync.cuh>
 #include <stratbench/event_loop/persistent_ring.cuh>
+#include <stratbench/event_loop/quick_steps.cuh>
 #include <stratbench/event_loop/speculative.cuh>
 
 namespace stratbench::event_loop {
 
 template <class P>
-using Strategies =
-    StrategyList<CpuSingle<P>, MappedSync<P>, MappedSyncShared<P>, MemcpySync<P>, Speculative<P>,
-                 GraphBatch<P>, GraphWhile<P>, Batched<P>, BatchedShared<P>, DoubleBuffered<P>,
-                 PersistentRing<P>, DrawnAhead<P>>;
+using StrategiesOnGpu =
+    StrategyList<MappedSync<P>, MappedSyncShared<P>, MemcpySync<P>, Speculative<P>, GraphBatch<P>,
+                 GraphWhile<P>, Batched<P>, BatchedShared<P>, DoubleBuffered<P>, PersistentRing<P>,
+                 DrawnAhead<P>, QuickSteps<P>, DrawnAheadQuick<P>>;
+
+template <class P>
+using Strategies = decltype(StrategyList<CpuSingle<P>>{} + StrategiesOnGpu<P>{});
 
 inline bench::Study pattern_study(const std::string& name) {
   bench::Study study;

@@ -1,6 +1,7 @@
 // event_loop, on Gillespie's First Reaction Method.
 #include <stratbench/bench/event_loop/pattern.cuh>
 #include <stratbench/bench/event_loop/workload.cuh>
+#include <stratbench/event_loop/cpu_direct.cuh>
 
 using namespace stratbench;
 using namespace stratbench::bench;
@@ -21,6 +22,13 @@ void check_limits(const Point& point) {
   if (point.count("trajectories") != 0 && (!point.input || point.count("events") != 0)) {
     throw BadInput("--set trajectories samples a model to its t_final: give --input, not events");
   }
+}
+
+template <class Problem>
+void race_rows(Study& study, const char* rows) {
+  using OnCpu = StrategyList<event_loop::CpuSingle<Problem>, event_loop::CpuDirect<Problem>>;
+  race<Workload<Problem>>(study, OnCpu{} + event_loop::StrategiesOnGpu<Problem>{},
+                          where("rows", rows));
 }
 
 }  // namespace
@@ -53,7 +61,7 @@ int main(int argc, char** argv) {
     return point.is("sink", "memory") ? 3 * sizeof(gillespie::Event) * point.number("events") : 0;
   };
 
-  race<Workload<Narrow>>(study, event_loop::Strategies<Narrow>{}, where("rows", "narrow"));
-  race<Workload<Wide>>(study, event_loop::Strategies<Wide>{}, where("rows", "wide"));
+  race_rows<Narrow>(study, "narrow");
+  race_rows<Wide>(study, "wide");
   return run_study(study, argc, argv);
 }

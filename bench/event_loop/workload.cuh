@@ -16,6 +16,23 @@ using KernelOf = typename Strategy::Kernel;
 template <class Strategy>
 using WaitsForEachEvent = std::enable_if_t<Strategy::kWaitsForEachEvent>;
 
+/// What the textbook's method gives: the events themselves, or the file that they make.
+struct Expected {
+  Expected(const Network& network, uint64_t most_events, bool to_file, Method method) {
+    if (to_file) log.emplace();
+    const auto keep = [&](const Event& event) {
+      if (log) return write_events(log->file(), Formatter::fprintf, &event, 1);
+      events.push_back(event);
+    };
+    count = simulate(network, most_events, keep, method);
+    if (log) log->flush();
+  }
+
+  uint64_t count;
+  std::vector<Event> events;
+  std::optional<ScratchLog> log;
+};
+
 template <class Problem>
 class Workload : public bench::WorkloadDefaults {
  public:
@@ -30,26 +47,20 @@ class Workload : public bench::WorkloadDefaults {
                      : whole_run_               ? kMostEvents + 1
                                                 : 10'000) {
     if (point.solving) return;
-    if (point.is("sink", "csv")) {
-      log_.emplace();
-      expected_log_.emplace();
-    }
-    expected_count_ = simulate(network_, most_events_, [&](const Event& event) {
-      if (log_) return write_events(expected_log_->file(), Formatter::fprintf, &event, 1);
-      expected_.push_back(event);
-    });
-    if (log_) expected_log_->flush();
-    found_.reserve(expected_.size());
+    if (point.is("sink", "csv")) log_.emplace();
+    expected_.emplace(network_, most_events_, log_.has_value(), Method::first_reaction);
+    found_.reserve(expected_->events.size());
   }
 
   event_loop::Job<Problem> job(const Info& strategy) {
+    if (draws_other_events(strategy) && expected_) expect_direct_method();
     const bench::Side side = bench::side_of(strategy);
     const Problem problem{rows_.on(side), initial_.on(side), rows_.size(), initial_.size(),
                           network_.final_time};
     return {problem, most_events_, sink()};
   }
 
-  bench::Work least_work() const { return {static_cast<double>(expected_count_)}; }
+  bench::Work least_work() const { return {static_cast<double>(expected_->count)}; }
   bool checks_every_run() const { return true; }
   bool run_returns_whole_answer() const { return true; }
 
@@ -73,16 +84,17 @@ class Workload : public bench::WorkloadDefaults {
 
   template <class Strategy>
   void check(Strategy&) {
-    bench::expect_equal(found_count_, expected_count_, "the number of events");
-    if (log_ && !log_->same_bytes_as(*expected_log_)) {
+    const Expected& right = draws_other_events(Strategy::info) ? *expected_direct_ : *expected_;
+    bench::expect_equal(found_count_, right.count, "the number of events");
+    if (log_ && !log_->same_bytes_as(*right.log)) {
       throw bench::WrongAnswer("the file differs from the reference's");
     }
-    bench::expect_equal(found_.size(), expected_.size(), "the number of records");
+    bench::expect_equal(found_.size(), right.events.size(), "the number of records");
     for (size_t i = 0; i < found_.size(); ++i) {
-      bench::expect_equal(found_[i].reaction, expected_[i].reaction, "the reaction of event ", i);
-      // The host's logarithm and the device's may differ in the last bit.
-      bench::expect_near(found_[i].wait, expected_[i].wait, 1e-12 * expected_[i].wait,
-                         "the wait of event ", i);
+      const auto [wait, reaction] = right.events[i];
+      bench::expect_equal(found_[i].reaction, reaction, "the reaction of event ", i);
+      // Logarithms may differ in their last bits.
+      bench::expect_near(found_[i].wait, wait, 1e-12 * wait, "the wait of event ", i);
     }
   }
 
@@ -106,6 +118,22 @@ class Workload : public bench::WorkloadDefaults {
   }
 
  private:
+  static bool draws_other_events(const Info& strategy) {
+    return (strategy.gives_up & gives_up::exact_sequence) != 0;
+  }
+
+  /// A model that ends by itself may end much sooner or later under other random numbers.
+  void expect_direct_method() {
+    if (!expected_direct_) {
+      expected_direct_.emplace(network_, most_events_, log_.has_value(), Method::direct);
+    }
+    const auto [fewer, more] = std::minmax(expected_->count, expected_direct_->count);
+    if (more - fewer <= 0.03 * more) return;
+    throw Unsupported(bench::text("its run has ", expected_direct_->count,
+                                  " events and the others' ", expected_->count,
+                                  "; to compare times, set events below both"));
+  }
+
   template <class Strategy>
   void run_within_limit(Strategy& strategy, cudaStream_t stream, uint64_t number) {
     const uint64_t events = strategy.run(stream, number).events;
@@ -141,11 +169,10 @@ class Workload : public bench::WorkloadDefaults {
   bool whole_run_;
   uint64_t most_events_;
   Formatter formatter_ = Formatter::to_chars;
-  uint64_t expected_count_ = 0;
   uint64_t found_count_ = 0;
-  std::vector<Event> expected_;
+  std::optional<Expected> expected_;
+  std::optional<Expected> expected_direct_;
   std::vector<Event> found_;
-  std::optional<ScratchLog> expected_log_;
   std::optional<ScratchLog> log_;
   std::optional<Replay> replay_;
 };

@@ -7,8 +7,9 @@
 #include <stratbench/bench/harness/race.cuh>
 #include <stratbench/bench/harness/split_mix.hpp>
 #include <stratbench/fusion/cpu_threads.cuh>
-#include <stratbench/fusion/cublas.cuh>
+#include <stratbench/fusion/cublas_graph.cuh>
 #include <stratbench/fusion/fused_cooperative.cuh>
+#include <stratbench/fusion/fused_registers.cuh>
 #include <stratbench/fusion/kernel_per_stage.cuh>
 #include <stratbench/fusion/monolithic.cuh>
 #include <stratbench/fusion/monolithic_capped.cuh>
@@ -144,10 +145,10 @@ class PlantedFits : public bench::WorkloadDefaults {
 };
 
 template <class Real, int P>
-using Strategies =
-    StrategyList<CpuThreads<Real, P>, Monolithic<Real, P>, MonolithicCapped<Real, P>,
-                 KernelPerStage<Real, P>, StagesGraph<Real, P>, StagesDependent<Real, P>,
-                 Cublas<Real, P>, FusedCooperative<Real, P>>;
+using Strategies = StrategyList<CpuThreads<Real, P>, Monolithic<Real, P>, MonolithicCapped<Real, P>,
+                                KernelPerStage<Real, P>, StagesGraph<Real, P>,
+                                StagesDependent<Real, P>, Cublas<Real, P>, CublasGraph<Real, P>,
+                                FusedCooperative<Real, P>, FusedRegisters<Real, P>>;
 
 template <class Real, int... Bases>
 void race_bases(bench::Study& study, const std::string& precision) {

@@ -61,12 +61,15 @@ Json describe(const Info& strategy, const std::string& file) {
                                    {needs::managed_memory, "managed memory"},
                                    {needs::host_registration, "cudaHostRegister"},
                                    {needs::memory_pools, "memory pools"},
-                                   {needs::dynamic_parallelism, "relocatable device code"}})},
+                                   {needs::dynamic_parallelism, "relocatable device code"},
+                                   {needs::warp_reduce, "warp reduction instructions"}})},
       {"architecture", strategy.on_cpu() ? 0 : least_architecture(strategy.needs)},
       {"gives_up", flag_names(strategy.gives_up, {{gives_up::order, "order"},
                                                   {gives_up::dense_output, "dense_output"},
                                                   {gives_up::own_buffer, "own_buffer"},
-                                                  {gives_up::idle_core, "idle_core"}})},
+                                                  {gives_up::idle_core, "idle_core"},
+                                                  {gives_up::exact_sequence, "exact_sequence"}})},
+      {"rival", strategy.is_rival},
       {"knob", knob.name == nullptr
                    ? Json()
                    : Json{{"name", knob.name}, {"default", knob.preset}, {"range", knob.range()}}},
@@ -115,6 +118,7 @@ Json describe(const Machine& machine) {
     json["memory_bytes"] = machine.gpu->memory_bytes;
     json["l2_bytes"] = machine.gpu->l2_bytes;
     json["peak_clock_mhz"] = machine.gpu->peak_clock_mhz;
+    json["host_native_atomics"] = machine.gpu->host_native_atomics;
   }
   return json;
 }

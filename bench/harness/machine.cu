@@ -33,7 +33,8 @@ Gpu describe_current_gpu() {
           properties.multiProcessorCount,
           properties.totalGlobalMem,
           static_cast<size_t>(properties.l2CacheSize),
-          device_attribute(cudaDevAttrClockRate) / 1000.0};
+          device_attribute(cudaDevAttrClockRate) / 1000.0,
+          device_attribute(cudaDevAttrHostNativeAtomicSupported) != 0};
 }
 
 }  // namespace

@@ -17,6 +17,7 @@ struct Gpu {
   size_t memory_bytes = 0;
   size_t l2_bytes = 0;
   double peak_clock_mhz = 0;
+  bool host_native_atomics = false;  ///< Whether atomics on mapped memory are atomic with the CPU.
 };
 
 struct Machine {

@@ -83,6 +83,11 @@ struct Figure {
   static Figure gain(const std::string& axis, const std::string& from, const std::string& to) {
     return {"gain", axis, "", "", {from, to}};
   }
+  /// At each point, what the second strategy of each pair gains over the first. The two of a pair
+  /// should differ in one thing only.
+  static Figure pairs(const std::vector<std::string>& strategies) {
+    return {"pairs", "", "", "", strategies};
+  }
 };
 
 /// Points and knob settings in the syntax of --set: "sites=100,1e4 block=128,256" is the product

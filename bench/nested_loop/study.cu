@@ -6,6 +6,7 @@
 #include <stratbench/nested_loop/all_parallel.cuh>
 #include <stratbench/nested_loop/cooperative.cuh>
 #include <stratbench/nested_loop/cpu_single.cuh>
+#include <stratbench/nested_loop/cpu_threads.cuh>
 #include <stratbench/nested_loop/dependent_launch.cuh>
 #include <stratbench/nested_loop/dynamic_parallelism.cuh>
 #include <stratbench/nested_loop/graph.cuh>
@@ -107,7 +108,7 @@ int main(int argc, char** argv) {
                                                                  "occupancy_block=occupancy API"})};
   race<Quadrature>(
       study,
-      StrategyList<CpuSingle, SingleThread, SplitKernels, HostPrologue, SingleBlock, SplitGraph,
-                   DependentLaunch, Cooperative, DynamicParallelism, AllParallel>{});
+      StrategyList<CpuSingle, CpuThreads, SingleThread, SplitKernels, HostPrologue, SingleBlock,
+                   SplitGraph, DependentLaunch, Cooperative, DynamicParallelism, AllParallel>{});
   return run_study(study, argc, argv);
 }

@@ -67,7 +67,9 @@ class Workload : public bench::WorkloadDefaults {
     bench::Work work;
     work.units = static_cast<double>(sites_) * expected_.passes;
     work.resident_bytes = static_cast<double>(columns_.bytes());
-    work.device_bytes = work.units * 4 * sizeof(Real);
+    // One reading can serve many passes, as in lookahead_shared. Only the arithmetic must repeat.
+    work.device_bytes = static_cast<double>(sites_) * 4 * sizeof(Real);
+    (sizeof(Real) == sizeof(double) ? work.double_flops : work.float_flops) = 13 * work.units;
     return work;
   }
 

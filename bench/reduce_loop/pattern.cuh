@@ -6,9 +6,12 @@
 #include <stratbench/reduce_loop/cpu_single.cuh>
 #include <stratbench/reduce_loop/cpu_threads.cuh>
 #include <stratbench/reduce_loop/cub.cuh>
+#include <stratbench/reduce_loop/cub_graph.cuh>
 #include <stratbench/reduce_loop/graph_batch.cuh>
 #include <stratbench/reduce_loop/graph_while.cuh>
 #include <stratbench/reduce_loop/lookahead.cuh>
+#include <stratbench/reduce_loop/lookahead_shared.cuh>
+#include <stratbench/reduce_loop/partials_graph.cuh>
 #include <stratbench/reduce_loop/persistent_cluster.cuh>
 #include <stratbench/reduce_loop/persistent_grid.cuh>
 #include <stratbench/reduce_loop/queued.cuh>
@@ -22,9 +25,10 @@ namespace stratbench::reduce_loop {
 
 template <class P>
 using Strategies =
-    StrategyList<CpuSingle<P>, CpuThreads<P>, Thrust<P>, ThrustCached<P>, Cub<P>, TwoKernels<P>,
-                 BlockPartials<P>, SingleKernel<P>, Queued<P>, GraphBatch<P>, GraphWhile<P>,
-                 SingleBlock<P>, PersistentGrid<P>, PersistentCluster<P>, Lookahead<P>>;
+    StrategyList<CpuSingle<P>, CpuThreads<P>, Thrust<P>, ThrustCached<P>, Cub<P>, CubGraph<P>,
+                 TwoKernels<P>, BlockPartials<P>, SingleKernel<P>, Queued<P>, PartialsGraph<P>,
+                 GraphBatch<P>, GraphWhile<P>, SingleBlock<P>, PersistentGrid<P>,
+                 PersistentCluster<P>, Lookahead<P>, LookaheadShared<P>>;
 
 inline bench::Study pattern_study(const std::string& name) {
   bench::Study study;

@@ -5,8 +5,11 @@
 #include <stratbench/bench/harness/split_mix.hpp>
 #include <stratbench/staging/constant.cuh>
 #include <stratbench/staging/global.cuh>
+#include <stratbench/staging/global_graph.cuh>
+#include <stratbench/staging/global_resident.cuh>
 #include <stratbench/staging/read_only.cuh>
 #include <stratbench/staging/shared_async.cuh>
+#include <stratbench/staging/shared_graph.cuh>
 #include <stratbench/staging/shared_per_launch.cuh>
 #include <stratbench/staging/shared_resident.cuh>
 
@@ -100,13 +103,14 @@ int main(int argc, char** argv) {
   study.full = {
       "table=256,1KiB,5000,16KiB,64KiB,192KiB,512KiB reads=1,4,16,64 "
       "pattern=random,coalesced,broadcast"};
-  study.figures = {Figure::time_per_unit("table"), Figure::winners("table", "reads")};
+  study.figures = {Figure::time_per_unit("table"), Figure::winners("table", "reads"),
+                   Figure::pairs({"global", "shared_async", "global_graph", "shared_graph",
+                                  "global_resident", "shared_resident"})};
   study.check_limits = [](const Point& point) {
     if (point.number("table") * point.number("reads") <= 0x1p26) return;
     throw BadInput("table times reads is over the limit of 64 MiB, which keeps a launch short");
   };
-  race<Lookups>(
-      study,
-      StrategyList<Global, ReadOnly, Constant, SharedPerLaunch, SharedAsync, SharedResident>{});
+  race<Lookups>(study, StrategyList<Global, ReadOnly, Constant, SharedPerLaunch, SharedAsync,
+                                    GlobalGraph, SharedGraph, GlobalResident, SharedResident>{});
   return run_study(study, argc, argv);
 }

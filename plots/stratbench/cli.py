@@ -142,7 +142,11 @@ def advise(
     ] = None,
     sets: Sets = None,
     keep_order: Annotated[bool, typer.Option("--keep-order", help="Output in order.")] = False,
-    dense: Annotated[bool, typer.Option("--dense", help="Output without gaps.")] = False,
+    allow_gaps: Annotated[bool, typer.Option("--allow-gaps", help="Output may have gaps.")] = False,
+    dense: Annotated[bool, typer.Option("--dense", help="No gaps, which is the default.")] = False,
+    same_events: Annotated[
+        bool, typer.Option("--same-events", help="The same random numbers as the other strategies.")
+    ] = False,
     own_buffer: Annotated[bool, typer.Option("--own-buffer", help="No special memory.")] = False,
     no_spin: Annotated[bool, typer.Option("--no-spin", help="No spinning CPU core.")] = False,
     gpu_only: Annotated[bool, typer.Option("--gpu-only", help="No cpu_* strategy.")] = False,
@@ -160,14 +164,17 @@ def advise(
         if not (match := re.fullmatch(r"(?:sm_?)?([0-9]{1,2})\.?([0-9])[af]?", max_arch.lower())):
             raise BadInputError(f"--max-arch {max_arch}: write it as sm_80, 80 or 8.0")
         architecture = int(match[1] + match[2])
+    if dense and allow_gaps:
+        raise BadInputError("--dense and --allow-gaps contradict each other")
     wishes = {
         "order": keep_order,
-        "dense_output": dense,
+        "exact_sequence": same_events,
         "own_buffer": own_buffer,
         "idle_core": no_spin,
     }
     must_keep = frozenset(what for what, wanted in wishes.items() if wanted)
-    print_advice(study, source, sets or [], Limits(must_keep, architecture, gpu_only), as_json)
+    limits = Limits(must_keep, architecture, gpu_only, allow_gaps)
+    print_advice(study, source, sets or [], limits, as_json)
 
 
 def _threshold(typed: str) -> float:

@@ -13,6 +13,7 @@ GIVES_UP = {
     "dense_output": "dense output",
     "own_buffer": "the use of your own buffer",
     "idle_core": "an idle CPU core (it spins)",
+    "exact_sequence": "the exact event sequence (it draws other random numbers)",
 }
 
 
@@ -58,6 +59,12 @@ class Strategy:
     knob: str
     knob_help: str
     file: str
+    is_rival: bool = False
+    """Whether it is what an expert would use instead, such as a library's call or the CPU."""
+
+    @property
+    def leaves_gaps(self) -> bool:
+        return "dense_output" in self.gives_up
 
     @property
     def on_cpu(self) -> bool:

@@ -46,7 +46,7 @@ def short_answer(verdict: Verdict) -> str:
     )
 
 
-def gain(verdict: Verdict) -> str:
+def gain_over_baseline(verdict: Verdict) -> str:
     if verdict.baseline is None:
         return "the baseline has no time here"
     if verdict.is_too_noisy and verdict.baseline in verdict.leaders:
@@ -54,6 +54,38 @@ def gain(verdict: Verdict) -> str:
     if ratio := verdict.gain_over(verdict.baseline):
         return f"{with_interval(ratio)} over {verdict.baseline.name}"
     return "none: the baseline is as good as any"
+
+
+def gain_over_rival(verdict: Verdict) -> str:
+    rival = verdict.best_rival
+    if rival is None:
+        return "no library or CPU rival was raced"
+    if verdict.is_too_noisy and rival in verdict.leaders:
+        return f"not known over the best rival, {rival.name}"
+    if rival is verdict.choice:
+        return f"none over the best rival, which is {rival.name} itself"
+    if rival in verdict.leaders:
+        return f"a tie with the best rival, {rival.name}"
+    return f"{with_interval(verdict.gain_over(rival))} over the best rival, {rival.name}"
+
+
+def short_gain_over_rival(verdict: Verdict) -> str:
+    """For a column whose heading says what it is."""
+    rival = verdict.best_rival
+    if rival is None:
+        return ""
+    if rival not in verdict.leaders:
+        return f"{with_interval(verdict.gain_over(rival))} over {rival.name}"
+    if verdict.is_too_noisy:
+        return "not known"
+    return f"none: {rival.name} is one" if rival is verdict.choice else f"a tie with {rival.name}"
+
+
+def gain(verdict: Verdict) -> str:
+    """Over the usual code, and over what an expert would use."""
+    if verdict.baseline is None or verdict.best_rival is not verdict.baseline:
+        return f"{gain_over_baseline(verdict)}; {gain_over_rival(verdict)}"
+    return f"{gain_over_baseline(verdict)}; the baseline is also the best rival"
 
 
 def advice(verdict: Verdict) -> str:
@@ -87,6 +119,11 @@ def caveats(verdict: Verdict) -> list[str]:
         sentences.append(f"It gives up {listed(strategy.sacrifices)}.")
     if keeping := verdict.without_sacrifice:
         sentences.append(f"The best that does not is {_instead(keeping, verdict)}.")
+    if gaps := verdict.faster_with_gaps:
+        sentences.append(
+            f"{gaps.name} is {times(verdict.choice.time / gaps.time)} faster, but leaves gaps in "
+            "its output; `advise --allow-gaps` admits it."
+        )
     if uses := verdict.uses_to_repay:
         cost = duration(verdict.choice.one_off)
         sentences.append(f"Its one-off cost of {cost} is repaid after {counted(uses, 'use')}.")

@@ -83,6 +83,7 @@ def _strategy(raw: Any) -> Strategy:
         knob=_text(knob["name"]) if knob else "",
         knob_help=_text(f"{knob['range']}, default {knob['default']}") if knob else "",
         file=_text(raw["file"]),
+        is_rival=raw.get("rival") is True,
     )
 
 
@@ -102,7 +103,7 @@ def parse_study(raw: Any) -> Study:
         takes_input=bool(raw["takes_input"]),
         axes=axes,
         strategies={each.name: each for each in map(_strategy, raw["strategies"])},
-        figures=tuple(figure for figure in figures if figure.x in axes),
+        figures=tuple(figure for figure in figures if figure.x in axes or figure.kind == "pairs"),
         sources={_text(name): _text(text) for name, text in raw["sources"].items()},
     )
 

@@ -20,6 +20,7 @@ def study_lines(study: Study, cannot_run: Mapping[str, str]) -> Iterator[str]:
         yield f"  --set {axis.name}={plain_digits(axis.default)}: {axis.help} ({allowed}{only})"
     for each in study.strategies.values():
         notes = ["baseline"] * (each.name == study.baseline)
+        notes += ["rival"] * each.is_rival
         notes += [f"{each.knob}: {each.knob_help}"] * bool(each.knob)
         notes += [f"cannot run: {cannot_run[each.name]}"] if each.name in cannot_run else []
         yield f"  {each.name:<22} {each.description}" + "".join(f" [{note}]" for note in notes)

@@ -12,7 +12,8 @@ namespace stratbench::batching {
 
 class BatchAsync : Requires<needs::batched_copies> {
  public:
-  static constexpr Info info{"batch_async", "One cudaMemcpyBatchAsync", needs::batched_copies};
+  static constexpr Info info =
+      as_rival({"batch_async", "One cudaMemcpyBatchAsync", needs::batched_copies});
 
   explicit BatchAsync(const Job& job) : sizes_(job.pieces.size(), job.piece_bytes) {
     for (const char* piece : job.pieces) {

@@ -9,7 +9,7 @@ namespace stratbench::batching {
 
 class BlockingCopies {
  public:
-  static constexpr Info info{"blocking_copies", "A copy and a wait for each piece"};
+  static constexpr Info info = as_rival({"blocking_copies", "A copy and a wait for each piece"});
 
   explicit BlockingCopies(const Job& job) : job_(job) {}
 

@@ -4,7 +4,7 @@
 // It is one launch however many pieces there are, and neighbouring threads write neighbouring words
 // even across pieces, so the link carries full packets.
 //
-// Pays from about a dozen pieces up.
+// Pays from about a dozen pieces up, unless they are evenly spaced: then try memcpy_2d.
 #pragma once
 
 #include <stratbench/batching/job.hpp>

@@ -12,7 +12,7 @@ namespace stratbench::batching {
 
 class CopyGraph {
  public:
-  static constexpr Info info{"graph", "A graph with a copy node for each piece"};
+  static constexpr Info info = as_rival({"graph", "A graph with a copy node for each piece"});
 
   explicit CopyGraph(const Job& job)
       : graph_(Graph::capture([&](cudaStream_t stream) {

@@ -15,6 +15,8 @@ struct Job {
   std::vector<const char*> pieces;
   size_t piece_bytes;
   char* host;
+  /// Bytes from each piece to the next, if they lie evenly spaced in one allocation. Otherwise 0.
+  size_t pitch = 0;
 
   void enqueue_copy(size_t piece, cudaStream_t stream) const {
     copy_async(host + piece * piece_bytes, pieces[piece], piece_bytes, stream);

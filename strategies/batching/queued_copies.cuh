@@ -11,7 +11,8 @@ namespace stratbench::batching {
 
 class QueuedCopies {
  public:
-  static constexpr Info info{"queued_copies", "A queued copy for each piece, and one wait"};
+  static constexpr Info info =
+      as_rival({"queued_copies", "A queued copy for each piece, and one wait"});
 
   explicit QueuedCopies(const Job& job) : job_(job) {}
 

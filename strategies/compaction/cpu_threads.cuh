@@ -15,7 +15,8 @@ namespace stratbench::compaction {
 template <class Problem>
 class CpuThreads {
  public:
-  static constexpr Info info{"cpu_threads", "All CPU cores, a list each, joined in order"};
+  static constexpr Info info =
+      as_rival({"cpu_threads", "All CPU cores, a list each, joined in order"});
 
   explicit CpuThreads(const Job<Problem>& job)
       : job_(job), team_(threads_for(job.problem.size(), 1024)), lists_(team_.size()) {
@@ -29,7 +30,9 @@ class CpuThreads {
       records.clear();
       for (size_t item = begin; item < end; ++item) {
         const auto found = found_by(job_.problem, item, end);
-        for (int slot = 0; slot < found.count(); ++slot) records.push_back({item, found[slot]});
+        for (int slot = 0; slot < found.count(); ++slot) {
+          records.push_back(OutputOf<Problem>::entry(item, found[slot]));
+        }
       }
     });
     uint64_t count = 0;
@@ -44,7 +47,7 @@ class CpuThreads {
 
  private:
   struct alignas(64) List {
-    std::vector<TaggedOf<Problem>> records;
+    std::vector<EntryOf<Problem>> records;
     uint64_t start = 0;
   };
 

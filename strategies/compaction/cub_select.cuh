@@ -2,7 +2,7 @@
 //
 // It keeps order. These are Thrust's kernels, so the padding is again written and read in full.
 //
-// Pays when the solver takes far longer than a pass over the padded array.
+// Pays over cub_scan, which solves twice, when solving takes longer than a pass over the padding.
 #pragma once
 
 #include <stratbench/compaction/padded_places.cuh>
@@ -14,8 +14,8 @@ namespace stratbench::compaction {
 template <class Problem>
 class CubSelect {
  public:
-  static constexpr Info info{"cub_select", "A padded pass, then cub::DeviceSelect", needs::nothing,
-                             gives_up::nothing, block_knob()};
+  static constexpr Info info = as_rival({"cub_select", "A padded pass, then cub::DeviceSelect",
+                                         needs::nothing, gives_up::nothing, block_knob()});
 
   explicit CubSelect(const Job<Problem>& job, int block = info.knob.preset)
       : places_(job.problem, info.knob.checked(block)), delivery_(job) {
@@ -32,10 +32,9 @@ class CubSelect {
  private:
   size_t select(cudaStream_t stream) {
     size_t bytes = scratch_.size();
-    STRATBENCH_CHECK(
-        cub::DeviceSelect::Flagged(scratch_.data(), bytes, places_.tagged(), places_.filled(),
-                                   BoundedOutput<RecordOf<Problem>>{delivery_.on_device()},
-                                   counter_.data(), places_.size(), stream));
+    STRATBENCH_CHECK(cub::DeviceSelect::Flagged(
+        scratch_.data(), bytes, places_.tagged(), places_.filled(),
+        BoundedOutputOf<Problem>{delivery_.on_device()}, counter_.data(), places_.size(), stream));
     return bytes;
   }
 

@@ -18,7 +18,13 @@ inline int blocks_for(size_t items, size_t items_per_block) {
   return static_cast<int>(blocks);
 }
 
-/// A count that kernels add to.
+template <int = 0>
+__global__ void hand_over_count(Count* count, Count* on_host) {
+  *on_host = *count;
+  *count = 0;
+}
+
+/// A count that kernels add to. It starts at zero.
 class Counter {
  public:
   [[nodiscard]] Count* data() const { return on_device_.data(); }
@@ -30,8 +36,15 @@ class Counter {
     return on_host_[0];
   }
 
+  /// Reads the count and leaves zero behind. One tiny kernel is quicker than a copy and a memset.
+  [[nodiscard]] uint64_t take(cudaStream_t stream) const {
+    launch(hand_over_count<>, {1, 1}, stream, data(), on_host_.data());
+    wait(stream);
+    return on_host_[0];
+  }
+
  private:
-  DeviceBuffer<Count> on_device_{1};
+  DeviceBuffer<Count> on_device_ = DeviceBuffer<Count>::zeroed(1);
   PinnedBuffer<Count> on_host_{1};
 };
 
@@ -39,7 +52,7 @@ template <class Problem>
 class Delivery {
  public:
   explicit Delivery(const Job<Problem>& the_job) : job(the_job) {
-    if (job.target == Target::host) staged_ = DeviceBuffer<TaggedOf<Problem>>(job.output.capacity);
+    if (job.target == Target::host) staged_ = DeviceBuffer<EntryOf<Problem>>(job.output.capacity);
   }
 
   /// Where a kernel writes.
@@ -59,7 +72,7 @@ class Delivery {
   Job<Problem> job;
 
  private:
-  DeviceBuffer<TaggedOf<Problem>> staged_;
+  DeviceBuffer<EntryOf<Problem>> staged_;
 };
 
 /// A strategy that is one kernel, whose threads reserve their places by adding to one count.
@@ -77,10 +90,9 @@ class Reserving {
 
   uint64_t run(cudaStream_t stream) {
     const Problem& problem = delivery_.job.problem;
-    counter_.enqueue_zero(stream);
     launch(kernel_, shape_, stream, problem, 0, problem.size(), delivery_.on_device(),
            counter_.data());
-    return delivery_.finish(counter_.read(stream), stream);
+    return delivery_.finish(counter_.take(stream), stream);
   }
 
  private:

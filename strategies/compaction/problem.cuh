@@ -8,8 +8,14 @@
 //   __host__ __device__ void produce(size_t item, Found<Record, kMost>&) const;
 //
 // `produce` calls `add` for each record. It may run more than once for an item, so it must not
-// write. A strategy's `run(stream)` returns the number of records, which are then in the job's
-// output.
+// write. A problem may opt in to more:
+//
+//   static constexpr bool kTagged = false;   the output holds bare records, with no item numbers
+//   const Record* values() const             with `keeps`, says that the job is to keep some of
+//   bool keeps(const Record&) const          this array, so that a library can read it directly
+//
+// filter.cuh has a problem with all three. A strategy's `run(stream)` returns the number of
+// records, which are then in the job's output.
 #pragma once
 
 #include <stratbench/core/device.cuh>
@@ -20,6 +26,7 @@
 #include <cstdint>
 #include <stdexcept>
 #include <string>
+#include <type_traits>
 #include <utility>
 
 namespace stratbench::compaction {
@@ -66,7 +73,16 @@ template <class P>
 using Most = decltype(int{P::kMost});
 template <class P>
 using Produce = decltype(std::declval<const P&>().produce(size_t{}, std::declval<FoundOf<P>&>()));
+template <class P>
+using Untagged = std::enable_if_t<!P::kTagged>;
+template <class P>
+using Keeps = decltype(std::declval<const P&>().keeps(*std::declval<const P&>().values()));
 }  // namespace detail
+
+template <class Problem>
+inline constexpr bool kIsTagged = !kCompiles<detail::Untagged, Problem>;
+template <class Problem>
+inline constexpr bool kIsFilter = kCompiles<detail::Keeps, Problem> && !kIsTagged<Problem>;
 
 /// Whether the problem has every member. If not, the compiler names the first that it lacks.
 template <class P>
@@ -97,13 +113,27 @@ __host__ __device__ FoundOf<Problem> found_by(const Problem& problem, size_t ite
 enum class Target { device, host };
 
 /// Where records go. One that does not fit is counted but not written.
-template <class Record>
+template <class Record, bool WithTags = true>
 struct Output {
-  Tagged<Record>* records;
+  using Entry = std::conditional_t<WithTags, Tagged<Record>, Record>;
+
+  Entry* records;
   uint64_t capacity;
 
+  __host__ __device__ static Entry entry([[maybe_unused]] uint64_t item, const Record& record) {
+    if constexpr (WithTags) {
+      return {item, record};
+    } else {
+      return record;
+    }
+  }
+
+  __host__ __device__ void put(uint64_t position, const Entry& found) const {
+    if (position < capacity) records[position] = found;
+  }
+
   __host__ __device__ void put(uint64_t position, uint64_t item, const Record& record) const {
-    if (position < capacity) records[position] = {item, record};
+    put(position, entry(item, record));
   }
 
   template <int Most>
@@ -116,7 +146,10 @@ struct Output {
 };
 
 template <class Problem>
-using OutputOf = Output<RecordOf<Problem>>;
+using OutputOf = Output<RecordOf<Problem>, kIsTagged<Problem>>;
+/// What the output holds for each record.
+template <class Problem>
+using EntryOf = typename OutputOf<Problem>::Entry;
 
 class OutputTooSmall : public std::length_error {
  public:

@@ -1,8 +1,9 @@
-// thrust_copy_if: a padded pass, then `thrust::copy_if` with a caching allocator.
+// thrust_copy_if: `thrust::copy_if` with a caching allocator.
 //
-// It keeps order, and is the least code. But the padding is written and read again in full.
+// It keeps order, and is the least code. A filter's values are selected where they lie. Any other
+// problem is first solved into a padded array, which is written and read again in full.
 //
-// Pays when the solver takes far longer than a pass over the padded array.
+// Pays for a filter, or when the solver takes far longer than a pass over the padded array.
 #pragma once
 
 #include <stratbench/compaction/padded_places.cuh>
@@ -10,6 +11,8 @@
 
 #include <thrust/copy.h>
 #include <thrust/execution_policy.h>
+
+#include <optional>
 
 namespace stratbench::compaction {
 
@@ -20,23 +23,35 @@ struct IsTrue {
 template <class Problem>
 class ThrustCopyIf {
  public:
-  static constexpr Info info{"thrust_copy_if", "A padded pass, then thrust::copy_if",
-                             needs::nothing, gives_up::nothing, block_knob()};
+  static constexpr Info info =
+      as_rival({"thrust_copy_if", "thrust::copy_if, on a filter's input or after a padded pass",
+                needs::nothing, gives_up::nothing, block_knob()});
 
-  explicit ThrustCopyIf(const Job<Problem>& job, int block = info.knob.preset)
-      : places_(job.problem, info.knob.checked(block)), delivery_(job) {}
+  explicit ThrustCopyIf(const Job<Problem>& job, int block = info.knob.preset) : delivery_(job) {
+    if (!kIsFilter<Problem>) places_.emplace(job.problem, info.knob.checked(block));
+  }
 
   uint64_t run(cudaStream_t stream) {
-    places_.enqueue(stream);
-    const auto end =
-        thrust::copy_if(thrust::cuda::par(allocator_).on(stream), places_.tagged(),
-                        places_.tagged() + places_.size(), places_.filled(),
-                        BoundedOutput<RecordOf<Problem>>{delivery_.on_device()}, IsTrue{});
-    return delivery_.finish(end.position, stream);
+    const auto policy = thrust::cuda::par(allocator_).on(stream);
+    if constexpr (kIsFilter<Problem>) {
+      const Problem& problem = delivery_.job.problem;
+      const auto select = [&](auto output) {
+        return thrust::copy_if(policy, problem.values(), problem.values() + problem.size(), output,
+                               Keeps<Problem>{problem}) -
+               output;
+      };
+      return delivery_.finish(with_filter_output(problem, delivery_.on_device(), select), stream);
+    } else {
+      places_->enqueue(stream);
+      const auto end = thrust::copy_if(policy, places_->tagged(),
+                                       places_->tagged() + places_->size(), places_->filled(),
+                                       BoundedOutputOf<Problem>{delivery_.on_device()}, IsTrue{});
+      return delivery_.finish(end.position, stream);
+    }
   }
 
  private:
-  PaddedPlaces<Problem> places_;
+  std::optional<PaddedPlaces<Problem>> places_;
   Delivery<Problem> delivery_;
   CachingAllocator allocator_;
 };

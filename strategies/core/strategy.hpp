@@ -31,13 +31,14 @@ enum : unsigned {
   host_registration = 1U << 8U,
   memory_pools = 1U << 9U,
   dynamic_parallelism = 1U << 10U,
+  warp_reduce = 1U << 11U,
 };
 }  // namespace needs
 
 /// The oldest architecture that can meet these needs.
 constexpr int least_architecture(unsigned wanted) {
   if (wanted & (needs::clusters | needs::dependent_launch)) return 90;
-  if (wanted & (needs::async_copy | needs::fp64_tensor_cores)) return 80;
+  if (wanted & (needs::async_copy | needs::fp64_tensor_cores | needs::warp_reduce)) return 80;
   return 75;
 }
 
@@ -49,6 +50,7 @@ enum : unsigned {
   dense_output = 1U << 1U,  ///< Output has gaps.
   own_buffer = 1U << 2U,    ///< Data lives in special memory, not in the caller's ordinary buffer.
   idle_core = 1U << 3U,     ///< A CPU core spins, whatever the device's wait policy.
+  exact_sequence = 1U << 4U,  ///< Other random numbers give other events, equally distributed.
 };
 }  // namespace gives_up
 
@@ -85,11 +87,19 @@ struct Info {
   unsigned needs = needs::nothing;
   unsigned gives_up = gives_up::nothing;
   Knob knob = {};
+  bool is_rival = false;
 
   [[nodiscard]] constexpr bool on_cpu() const {
     return std::string_view(name).substr(0, 4) == "cpu_";
   }
 };
+
+/// Declares a strategy to be what an expert would use instead of a technique of ours, such as a
+/// library's call or the CPU. Every verdict gives its gain over the fastest of these.
+constexpr Info as_rival(Info info) {
+  info.is_rival = true;
+  return info;
+}
 
 /// Strategies of one study, simplest first: a tie goes to the earlier one.
 template <class... Strategies>

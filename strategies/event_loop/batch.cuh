@@ -4,9 +4,50 @@
 #include <stratbench/core/buffer.hpp>
 #include <stratbench/core/launch.cuh>
 #include <stratbench/core/stream.hpp>
-#include <stratbench/event_loop/steps.cuh>
+#include <stratbench/event_loop/problem.cuh>
 
 namespace stratbench::event_loop {
+
+/// Where records go. With a stride of 0 each overwrites the last, for a run that nobody listens to.
+template <class Record>
+struct Log {
+  Record* first;
+  int stride;
+
+  __device__ Record& operator[](int event) const { return first[event * stride]; }
+  __device__ Log from(int event) const { return {&(*this)[event], stride}; }
+};
+
+/// Runs in device memory, where they rest between launches. Block b of a launch advances run b.
+template <class Problem>
+struct Runs {
+  Problem problem;
+  int size;
+  uint64_t most_events;
+  Progress<Problem>* progress;
+  CellOf<Problem>* cells;
+
+  __device__ CellOf<Problem>* my_cells() const { return cells + blockIdx.x * cell_count(problem); }
+
+  __device__ int steps_left(const Progress<Problem>& at, int wanted) const {
+    const uint64_t left = at.over ? 0 : most_events - at.events;
+    return left < static_cast<uint64_t>(wanted) ? static_cast<int>(left) : wanted;
+  }
+
+  __device__ void copy_cells(CellOf<Problem>* to, const CellOf<Problem>* from) const {
+    const int count = static_cast<int>(cell_count(problem));
+    for (int cell = threadIdx.x; cell < count; cell += blockDim.x) to[cell] = from[cell];
+    __syncthreads();
+  }
+
+  /// Notes an end by the limit on events, and stores the progress here and in `copy`, if any.
+  __device__ void save(Progress<Problem>& at, Progress<Problem>* copy) const {
+    at.over |= at.events == most_events;
+    if (threadIdx.x != 0) return;
+    progress[blockIdx.x] = at;
+    if (copy != nullptr) *copy = at;
+  }
+};
 
 /// Room for `capacity` records behind the run's progress, so that one copy fetches both.
 template <class Problem>

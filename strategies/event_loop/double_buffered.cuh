@@ -7,7 +7,7 @@
 // Pays when the sink takes a fair share of the time, as writing text does.
 #pragma once
 
-#include <stratbench/event_loop/step_kernel.cuh>
+#include <stratbench/event_loop/batched.cuh>
 
 namespace stratbench::event_loop {
 

@@ -14,7 +14,8 @@
 
 namespace stratbench::event_loop {
 
-template <class Problem, bool OneWarp, bool OneEach>
+/// `Quick` is for drawn_ahead_quick.
+template <class Problem, bool OneWarp, bool OneEach, bool Quick = false>
 __global__ __launch_bounds__(OneWarp ? 512 : 1024, 1) void draw_and_step(Runs<Problem> runs,
                                                                          int steps,
                                                                          BatchView<Problem> batch,
@@ -29,7 +30,7 @@ __global__ __launch_bounds__(OneWarp ? 512 : 1024, 1) void draw_and_step(Runs<Pr
 
   // Warps 0, 4, 8, ... share a scheduler. A lone stepping warp gets it to itself.
   const int rank = static_cast<int>(threadIdx.x);
-  // Through a shuffle, which tells the compiler that a warp's lanes all branch alike on it.
+  // The shuffle tells the compiler that a warp's lanes all branch alike on it.
   const int warp = __shfl_sync(kAllLanes, warp_id(), 0);
   const bool draws_ahead = OneWarp ? warp % 4 != 0 : warp * kWarp >= steppers;
   const int drawer = OneWarp ? rank - (warp / 4 + 1) * kWarp : rank - steppers;
@@ -53,7 +54,7 @@ __global__ __launch_bounds__(OneWarp ? 512 : 1024, 1) void draw_and_step(Runs<Pr
       const DrawOf<Problem>* const drawn = draws + half * chunk * size;
       const int count = min(chunk, steps - begin);
       int quick = 0;
-      if constexpr (OneWarp) {
+      if constexpr (Quick) {
         quick =
             take_quick_steps(problem, rank < size, count, progress.state, cells, log.from(begin),
                              mine, [&](int step) { return drawn[step * size + my_term]; });
@@ -70,19 +71,24 @@ __global__ __launch_bounds__(OneWarp ? 512 : 1024, 1) void draw_and_step(Runs<Pr
   runs.save(progress, batch.progress);
 }
 
-template <class Problem>
-class DrawingKernel {
+template <class Problem, bool Quick = false>
+class DrawingKernel : Requires<Quick ? needs::warp_reduce : needs::nothing> {
  public:
   explicit DrawingKernel(const Problem& problem) : steppers_(crew_size(problem.size(), 512)) {
     if (!kHasDraws<Problem>) throw Unsupported("the problem has nothing to draw ahead (draw)");
     if (problem.size() == 0) throw Unsupported("the problem has no terms");
-    kernel_ = with_crew(problem.size(), steppers_, [](auto one_warp, auto one_each) {
-      return &draw_and_step<Problem, decltype(one_warp)::value, decltype(one_each)::value>;
-    });
+    if constexpr (Quick) {
+      refuse_unless_steps_can_be_quick(problem);
+      kernel_ = draw_and_step<Problem, true, true, true>;
+    } else {
+      kernel_ = with_crew(problem.size(), steppers_, [](auto one_warp, auto one_each) {
+        return &draw_and_step<Problem, decltype(one_warp)::value, decltype(one_each)::value>;
+      });
+    }
     constexpr size_t kHalfBytes = 24 << 10U;
     chunk_ = static_cast<int>(
         std::clamp<size_t>(kHalfBytes / (problem.size() * sizeof(DrawOf<Problem>)), 1, 128));
-    // Whole groups of quick steps.
+    // Quick steps come in whole groups.
     if (chunk_ > kQuickGroup) chunk_ -= chunk_ % kQuickGroup;
     shared_bytes_ = SharedPieces::bytes<CellOf<Problem>>(cell_count(problem)) +
                     SharedPieces::bytes<DrawOf<Problem>>(2 * chunk_ * problem.size());

@@ -7,7 +7,7 @@
 #pragma once
 
 #include <stratbench/core/graph.hpp>
-#include <stratbench/event_loop/step_kernel.cuh>
+#include <stratbench/event_loop/batched.cuh>
 
 namespace stratbench::event_loop {
 

@@ -4,7 +4,7 @@
 // Pays only when the host must act on each event before the next can start.
 #pragma once
 
-#include <stratbench/event_loop/step_kernel.cuh>
+#include <stratbench/event_loop/batched.cuh>
 
 namespace stratbench::event_loop {
 
@@ -12,14 +12,19 @@ template <class Problem, Stage What = Stage::nothing>
 class MappedSync {
  public:
   static constexpr Info info{"mapped_sync",
-                             "A launch and a wait an event; record in mapped memory"};
+                             "Launches and waits once per event; the record is in mapped memory"};
   static constexpr bool kWaitsForEachEvent = true;
 
   explicit MappedSync(const Job<Problem>& job) : kernel_(job.problem), runs_(job) {}
 
   Progress<Problem> run(cudaStream_t stream, uint64_t number = 0) {
-    return runs_.run_in_batches(number, mapped_, stream,
-                                [&] { kernel_.enqueue(runs_, 1, mapped_.view(), stream); });
+    Progress<Problem> at = runs_.begin(number, stream);
+    while (!at.over) {
+      kernel_.enqueue(runs_, 1, mapped_.view(), stream);
+      wait(stream);
+      at = mapped_.deliver(runs_.job, at);
+    }
+    return at;
   }
 
  private:

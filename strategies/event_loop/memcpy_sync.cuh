@@ -5,14 +5,14 @@
 // Pays only when the host must act on each event, and a record is too large to write over the link.
 #pragma once
 
-#include <stratbench/event_loop/step_kernel.cuh>
+#include <stratbench/event_loop/batched.cuh>
 
 namespace stratbench::event_loop {
 
 template <class Problem>
 class MemcpySync {
  public:
-  static constexpr Info info{"memcpy_sync", "A launch, a copy and a wait an event"};
+  static constexpr Info info{"memcpy_sync", "Launches, copies and waits once per event"};
   static constexpr bool kWaitsForEachEvent = true;
 
   explicit MemcpySync(const Job<Problem>& job) : kernel_(job.problem), runs_(job) {}

@@ -9,7 +9,7 @@
 #pragma once
 
 #include <stratbench/core/mailbox.cuh>
-#include <stratbench/event_loop/step_kernel.cuh>
+#include <stratbench/event_loop/batched.cuh>
 
 #include <cuda/atomic>
 

@@ -1,12 +1,15 @@
-// Steps for one warp with no branch between them, for problems with cells.
+// quick_steps: one warp takes 16 steps at a time, with no branch between them.
 //
 // A lone warp hides no latency, so a step takes as long as its chain of dependent instructions, and
 // each branch and each warp-wide reduction lengthens it. Here the upper halves of the keys
 // alone pick the winner, and each lane has already worked out whether its own win would end the
 // run. A step that ties or ends commits nothing, nor do those after it, and is left to take_steps.
+// Batches reach the host as in double_buffered.
+//
+// Pays for problems with cells and up to 32 terms, most of all when combined with drawn_ahead.
 #pragma once
 
-#include <stratbench/event_loop/steps.cuh>
+#include <stratbench/event_loop/double_buffered.cuh>
 
 namespace stratbench::event_loop {
 
@@ -58,5 +61,66 @@ __device__ int take_quick_steps(const Problem& problem, bool has_term, int steps
 #endif
   return taken;
 }
+
+template <class Problem>
+__global__ __launch_bounds__(kWarp, 1) void step_quickly(Runs<Problem> runs, int steps,
+                                                         BatchView<Problem> batch) {
+  const Problem& problem = runs.problem;
+  Progress<Problem> progress = runs.progress[blockIdx.x];
+  CellOf<Problem>* const cells = SharedPieces().take<CellOf<Problem>>(cell_count(problem));
+  runs.copy_cells(cells, runs.my_cells());
+
+  const int my_term = min(lane_id(), runs.size - 1);
+  const ItemOf<Problem> mine = item_of(problem, my_term);
+  const auto draw = [&](int step) {
+    return draw_of(problem, progress.run, progress.events + step, my_term);
+  };
+  const uint64_t end = progress.events + runs.steps_left(progress, steps);
+  while (progress.events < end && !progress.over) {
+    progress.events +=
+        take_quick_steps(problem, lane_id() < runs.size, static_cast<int>(end - progress.events),
+                         progress.state, cells, batch.next(progress), mine, draw);
+    // One careful step gets past a tie, or finds the end of the run.
+    take_steps<true>(
+        problem, runs.size, Crew<true>{kWarp}, progress.events < end, progress, cells,
+        batch.next(progress), [&](int) { return mine; }, [&](int step, int) { return draw(step); });
+  }
+  runs.copy_cells(runs.my_cells(), cells);
+  runs.save(progress, batch.progress);
+}
+
+template <class Problem>
+void refuse_unless_steps_can_be_quick(const Problem& problem) {
+  if (!kHasCells<Problem>) throw Unsupported("the problem has no cells (cells and initial)");
+  if (problem.size() == 0 || problem.size() > kWarp) {
+    throw Unsupported("one warp takes the steps, so a step must have 1 to 32 terms");
+  }
+}
+
+template <class Problem>
+class QuickKernel : Requires<needs::warp_reduce> {
+ public:
+  explicit QuickKernel(const Problem& problem)
+      : shared_bytes_(SharedPieces::bytes<CellOf<Problem>>(cell_count(problem))) {
+    refuse_unless_steps_can_be_quick(problem);
+    reserve_shared_memory(step_quickly<Problem>, shared_bytes_);
+  }
+
+  void enqueue(const RunStorage<Problem>& runs, int steps, const BatchView<Problem>& batch,
+               cudaStream_t stream) const {
+    launch(step_quickly<Problem>, {static_cast<int>(runs.progress.size()), kWarp, shared_bytes_},
+           stream, runs.view(), steps, batch);
+  }
+
+ private:
+  size_t shared_bytes_;
+};
+
+template <class Problem>
+struct QuickSteps : DoubleBuffered<Problem, QuickKernel<Problem>> {
+  static constexpr Info info{"quick_steps", "One warp takes 16 steps with no branch between them",
+                             needs::warp_reduce, gives_up::nothing, kBatchKnob};
+  using DoubleBuffered<Problem, QuickKernel<Problem>>::DoubleBuffered;
+};
 
 }  // namespace stratbench::event_loop

@@ -5,7 +5,7 @@
 // Sampling at given times is therefore a series of calls to `advance`.
 #pragma once
 
-#include <stratbench/event_loop/batch.cuh>
+#include <stratbench/event_loop/batched.cuh>
 
 #include <algorithm>
 #include <vector>

@@ -6,7 +6,7 @@
 // Pays when the step has to stay a kernel of its own, such as a library's.
 #pragma once
 
-#include <stratbench/event_loop/step_kernel.cuh>
+#include <stratbench/event_loop/batched.cuh>
 
 namespace stratbench::event_loop {
 

@@ -15,7 +15,7 @@ class CpuThreads {
   static constexpr int kLanes = 256 / sizeof(Real);
 
  public:
-  static constexpr Info info{"cpu_threads", "All CPU cores, vectorised over series"};
+  static constexpr Info info = as_rival({"cpu_threads", "All CPU cores, vectorised over series"});
 
   explicit CpuThreads(const Job<Real, P>& job)
       : job_(job), products_(job.products()), team_(threads_for(job.series.count, 4 * kLanes)) {}

@@ -1,7 +1,9 @@
-// cublas: kernel_per_stage, with the three matrix products done by cuBLAS. Link with CUDA::cublas.
+// cublas: kernel_per_stage, with the two matrix products of stage 2 done by cuBLAS. Link with
+// CUDA::cublas.
 //
-// The products run near the peak of the tensor cores, but they need their operands in memory, and
-// the fitted values now go through memory too. With few columns, that traffic is the whole time.
+// The products run near the peak of the tensor cores, but they need their operands in memory. With
+// few columns, that traffic is the whole time. The residuals could be a third product, but the
+// fitted values would then go through memory too, so they stay in a kernel of their own.
 //
 // Pays over hand-written stages when the matrices are wide.
 #pragma once
@@ -20,24 +22,10 @@ inline void throw_on_cublas_error(cublasStatus_t status) {
   throw std::runtime_error(std::string("cuBLAS: ") + cublasGetStatusString(status));
 }
 
-template <class Real>
-__global__ void add_misses(Series<Real> series, const Real* w, const Real* fitted) {
-  const size_t mine = grid_thread();
-  if (mine >= series.count) return;
-  Real chi2 = 0;
-#pragma unroll 8
-  for (int m = 0; m < kSamples; ++m) {
-    const size_t i = m * series.count + mine;
-    const Real miss = series.y[i] - fitted[i];
-    chi2 += w[i] * miss * miss;
-  }
-  series.chi2[mine] = chi2;
-}
-
 template <class Real, int P>
 class Cublas : public Stages<Real, P> {
  public:
-  static constexpr Info info{"cublas", "The stages, with the products by cuBLAS"};
+  static constexpr Info info = as_rival({"cublas", "The stages, with the products by cuBLAS"});
 
   // The default math mode keeps TF32 off, so float has all its digits.
   explicit Cublas(const Job<Real, P>& job)
@@ -49,30 +37,33 @@ class Cublas : public Stages<Real, P> {
   }
 
   void run(cudaStream_t stream) {
+    enqueue(stream);
+    wait(stream);
+  }
+
+ protected:
+  void enqueue(cudaStream_t stream) const {
     const Between<Real> between = this->between();
     const Real* const design = this->design_.data();
     throw_on_cublas_error(cublasSetStream(handle_.get(), stream));
+    // Without a workspace, cuBLAS would put an allocation into a graph that captures it.
+    throw_on_cublas_error(cublasSetWorkspace(handle_.get(), workspace_.data(), workspace_.size()));
     this->enqueue_weights(stream);
-    multiply(between.w, kSamples, CUBLAS_OP_T, products_.data(), packed(P), between.g);
-    multiply(between.z, kSamples, CUBLAS_OP_T, design, P, between.b);
+    multiply(between.w, products_.data(), packed(P), between.g);
+    multiply(between.z, design, P, between.b);
     this->enqueue_solves(stream);
-    Real* const fitted = between.z;
-    multiply(this->series_.beta, P, CUBLAS_OP_N, design, kSamples, fitted);
-    launch(add_misses<Real>, this->shape(), stream, this->series_, between.w, fitted);
-    wait(stream);
+    launch(add_residuals<Real, P>, this->shape(), stream, design, this->series_, between);
   }
 
  private:
   /// cuBLAS is column-major, so an array over series is a matrix with a row for each.
-  void multiply(const Real* tall, int inner, cublasOperation_t turn, const Real* small, int columns,
-                Real* product) const {
+  void multiply(const Real* tall, const Real* small, int columns, Real* product) const {
     const auto rows = static_cast<int>(this->series_.count);
     const Real one = 1;
     const Real zero = 0;
     const auto call = [&](auto gemm) {
-      throw_on_cublas_error(gemm(handle_.get(), CUBLAS_OP_N, turn, rows, columns, inner, &one, tall,
-                                 rows, small, turn == CUBLAS_OP_T ? columns : inner, &zero, product,
-                                 rows));
+      throw_on_cublas_error(gemm(handle_.get(), CUBLAS_OP_N, CUBLAS_OP_T, rows, columns, kSamples,
+                                 &one, tall, rows, small, columns, &zero, product, rows));
     };
     if constexpr (std::is_same_v<Real, double>) {
       call(cublasDgemm);
@@ -82,6 +73,7 @@ class Cublas : public Stages<Real, P> {
   }
 
   DeviceBuffer<Real> products_;
+  DeviceBuffer<char> workspace_{size_t{32} << 20U};  ///< The size that NVIDIA advises for sm_90.
   Owned<cublasHandle_t, cublasDestroy> handle_;
 };
 

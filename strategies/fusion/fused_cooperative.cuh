@@ -1,18 +1,20 @@
 // fused_cooperative: one kernel, in which a block of 128 threads shares a tile of 16 series.
 //
 // The tile's samples are read once and stay in shared memory. Stage 2 is then a small matrix
-// product, which in double runs on the FP64 tensor cores. In stage 3, eight lanes share each
-// series' rows. No thread ever holds a whole series' sums, so at most a few bytes spill at any P.
+// product, which in double runs on the FP64 tensor cores where there are any. In stage 3, eight
+// lanes share each series' rows. No thread ever holds a whole series' sums, so at most a few bytes
+// spill at any P.
 //
-// Pays at every size: it has the traffic of one kernel and the register use of several.
+// Pays wherever fused_registers cannot run, and for few series. It has the traffic of one kernel
+// and the register use of several.
 #pragma once
 
 #include <stratbench/core/buffer.hpp>
 #include <stratbench/core/kernel_use.cuh>
 #include <stratbench/core/launch.cuh>
 #include <stratbench/core/stream.hpp>
-#include <stratbench/core/sum.cuh>
-#include <stratbench/fusion/job.cuh>
+#include <stratbench/fusion/solve_together.cuh>
+#include <stratbench/fusion/tensor_cores.cuh>
 
 namespace stratbench::fusion {
 
@@ -36,28 +38,6 @@ struct alignas(16) SeriesTile {
   __device__ Real* b(int series) { return sums[series] + kGPanels * kPanel; }
 };
 
-template <class Real>
-struct alignas(2 * sizeof(Real)) Two {
-  Real first;
-  Real second;
-};
-
-/// Adds the product of a 16 by 4 and a 4 by 8 matrix, each spread over the warp, to `sums`.
-__device__ inline void tensor_multiply_add(double (&sums)[4], Two<double> left, double right) {
-#if __CUDA_ARCH__ >= 900
-  asm("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0,%1,%2,%3}, {%4,%5}, {%6}, "
-      "{%0,%1,%2,%3};"
-      : "+d"(sums[0]), "+d"(sums[1]), "+d"(sums[2]), "+d"(sums[3])
-      : "d"(left.first), "d"(left.second), "d"(right));
-#elif __CUDA_ARCH__ >= 800
-  for (int half = 0; half < 2; ++half) {
-    asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0,%1}, {%2}, {%3}, {%0,%1};"
-        : "+d"(sums[2 * half]), "+d"(sums[2 * half + 1])
-        : "d"(half == 0 ? left.first : left.second), "d"(right));
-  }
-#endif
-}
-
 /// Stage 2 for one panel, by one warp. A lane ends with two columns of two series.
 template <bool OfZ, class Real, int P>
 __device__ void multiply_panel(SeriesTile<Real, P>& tile, const Real* __restrict__ panels,
@@ -72,7 +52,7 @@ __device__ void multiply_panel(SeriesTile<Real, P>& tile, const Real* __restrict
     return Two<Real>{w.first * y.first, w.second * y.second};
   };
   Real sums[4] = {};
-  if constexpr (sizeof(Real) == sizeof(double)) {
+  if constexpr (kHasTensorCores && sizeof(Real) == sizeof(double)) {
 #pragma unroll 16
     for (int step = 0; step < kSamples / 4; ++step) {
       const int m = 4 * step + lane_id() % 4;
@@ -91,55 +71,6 @@ __device__ void multiply_panel(SeriesTile<Real, P>& tile, const Real* __restrict
     }
   }
   for (int i = 0; i < 4; ++i) tile.sums[series + i / 2][number * kPanel + column + i % 2] = sums[i];
-}
-
-/// Stage 3 by eight lanes. Lane r keeps rows r, r + 8, ... in registers, and shuffles hand each
-/// finished column to the others.
-template <int P, class Real>
-__device__ void solve_together(const Real* g, Real* b) {
-  constexpr int kRows = (P + kPanel - 1) / kPanel;
-  const int lane = lane_id() % kPanel;
-  const auto from_row = [](Real value, int row) {
-    return __shfl_sync(kAllLanes, value, row % kPanel, kPanel);
-  };
-  Real rows[kRows][P];
-  Real right[kRows];
-  Real scale[kRows] = {};
-#pragma unroll
-  for (int r = 0; r < kRows; ++r) {
-    const int i = r * kPanel + lane;
-    right[r] = i < P ? b[i] : 0;
-#pragma unroll
-    for (int j = 0; j < P; ++j) rows[r][j] = i < P && j <= i ? g[packed(i, j)] : 0;
-  }
-#pragma unroll
-  for (int j = 0; j < P; ++j) {
-    const Real reciprocal = rsqrt(from_row(rows[j / kPanel][j], j));
-    const Real solved = from_row(right[j / kPanel], j) * reciprocal;
-#pragma unroll
-    for (int r = j / kPanel; r < kRows; ++r) {
-      const int i = r * kPanel + lane;
-      rows[r][j] = i > j ? rows[r][j] * reciprocal : 0;
-      right[r] = i == j ? solved : right[r] - rows[r][j] * solved;
-      if (i == j) scale[r] = reciprocal;
-    }
-#pragma unroll
-    for (int k = j + 1; k < P; ++k) {
-      const Real below = from_row(rows[k / kPanel][j], k);
-#pragma unroll
-      for (int r = k / kPanel; r < kRows; ++r) rows[r][k] -= rows[r][j] * below;
-    }
-  }
-#pragma unroll
-  for (int j = P - 1; j >= 0; --j) {
-    Real known = 0;
-#pragma unroll
-    for (int r = j / kPanel; r < kRows; ++r) known += rows[r][j] * right[r];
-#pragma unroll
-    for (int mask = 1; mask < kPanel; mask *= 2) known += __shfl_xor_sync(kAllLanes, known, mask);
-    if (lane == j % kPanel)
-      b[j] = right[j / kPanel] = (right[j / kPanel] - known) * scale[j / kPanel];
-  }
 }
 
 template <class Real, int P>
@@ -176,7 +107,7 @@ __global__ __launch_bounds__(kTileThreads) void fit_tile(const Real* __restrict_
                            : multiply_panel<true>(tile, panels, panel);
   }
   __syncthreads();
-  solve_together<P>(tile.sums[threadIdx.x / kPanel], tile.b(threadIdx.x / kPanel));
+  solve_together<P, kPanel>(tile.sums[threadIdx.x / kPanel], tile.b(threadIdx.x / kPanel));
   __syncthreads();
 
   Real beta[P];
@@ -201,13 +132,12 @@ __global__ __launch_bounds__(kTileThreads) void fit_tile(const Real* __restrict_
 }
 
 template <class Real, int P>
-class FusedCooperative : Requires<needs::fp64_tensor_cores> {
+class FusedCooperative {
   static constexpr size_t kSharedBytes = sizeof(SeriesTile<Real, P>);
 
  public:
   static constexpr Info info{"fused_cooperative",
-                             "One kernel; a block shares a tile of series, on the tensor cores",
-                             needs::fp64_tensor_cores};
+                             "One kernel; a block shares a tile of series, in shared memory"};
 
   explicit FusedCooperative(const Job<Real, P>& job)
       : series_(job.series),

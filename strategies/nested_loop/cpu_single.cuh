@@ -14,7 +14,7 @@ namespace stratbench::nested_loop {
 
 class CpuSingle {
  public:
-  static constexpr Info info{"cpu_single", "One CPU core, vectorised over iterations"};
+  static constexpr Info info = as_rival({"cpu_single", "One CPU core, vectorised over iterations"});
 
   explicit CpuSingle(const Job& job) : job_(job), table_(job.n) {}
 

@@ -13,7 +13,7 @@ namespace stratbench::overlap {
 
 class StreamGraph {
  public:
-  static constexpr Info info{"graph", "The four streams, captured as a graph"};
+  static constexpr Info info = as_rival({"graph", "The four streams, captured as a graph"});
 
   explicit StreamGraph(const Job& job)
       : streams_(job),

@@ -11,7 +11,8 @@ namespace stratbench::overlap {
 
 class OneStream {
  public:
-  static constexpr Info info{"one_stream", "Copies and a launch for each chunk, in one stream"};
+  static constexpr Info info =
+      as_rival({"one_stream", "Copies and a launch for each chunk, in one stream"});
 
   explicit OneStream(const Job& job) : chunks_(job, job.chunks) {}
 

@@ -11,7 +11,7 @@ namespace stratbench::overlap {
 
 class Serial {
  public:
-  static constexpr Info info{"serial", "Upload all, compute all, download all"};
+  static constexpr Info info = as_rival({"serial", "Upload all, compute all, download all"});
 
   explicit Serial(const Job& job) : whole_(job, 1) {}
 

@@ -14,7 +14,7 @@ namespace stratbench::overlap {
 
 class Streams {
  public:
-  static constexpr Info info{"streams", "Chunks dealt out to four streams"};
+  static constexpr Info info = as_rival({"streams", "Chunks dealt out to four streams"});
 
   explicit Streams(const Job& job) : chunks_(job, job.chunks) {}
 

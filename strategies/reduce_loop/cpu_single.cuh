@@ -36,7 +36,7 @@ SumOf<Problem> vectorised_sum(const Problem problem, const CoefficientsOf<Proble
 template <class Problem>
 class CpuSingle {
  public:
-  static constexpr Info info{"cpu_single", "One CPU core, vectorised"};
+  static constexpr Info info = as_rival({"cpu_single", "One CPU core, vectorised"});
 
   explicit CpuSingle(const Problem& problem) : problem_(problem) {}
 

@@ -17,8 +17,9 @@ namespace stratbench::reduce_loop {
 template <class Problem>
 class CpuThreads {
  public:
-  static constexpr Info info{"cpu_threads", "All CPU cores, vectorised, one barrier a pass",
-                             needs::nothing, gives_up::idle_core};
+  static constexpr Info info =
+      as_rival({"cpu_threads", "All CPU cores, vectorised, one barrier a pass", needs::nothing,
+                gives_up::idle_core});
 
   explicit CpuThreads(const Problem& problem)
       : problem_(problem), team_(threads_for(problem.size(), 1024)), partials_(team_.size()) {}

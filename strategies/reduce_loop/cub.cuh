@@ -22,7 +22,7 @@ class Cub {
   using Sum = SumOf<Problem>;
 
  public:
-  static constexpr Info info{"cub", "cub::DeviceReduce with scratch allocated once"};
+  static constexpr Info info = as_rival({"cub", "cub::DeviceReduce with scratch allocated once"});
 
   explicit Cub(const Problem& problem) : problem_(problem) {
     // Without scratch, CUB only reports how much it wants.

@@ -1,10 +1,9 @@
 // lookahead: several decisions for one barrier, with the same iterates as the plain loop.
 //
 // If a decision has two outcomes, the next `depth` passes can only start from 2^depth - 1 states.
-// They form a binary tree, numbered from 1 with node n's children at 2n and 2n + 1. A group of
-// blocks sums each node at the same time. Then every block reads all the sums and walks down the
-// path that the plain loop would have taken. The sums travel in tagged slots, so reading them is
-// the barrier.
+// They form a binary tree, and a group of blocks sums each node at the same time. Then every block
+// reads all the sums and walks down the path that the plain loop would have taken. The sums travel
+// in tagged slots, so reading them is the barrier.
 //
 // Pays when a pass is too small to fill the GPU. On large inputs the wasted nodes dominate.
 #pragma once
@@ -13,6 +12,7 @@
 #include <stratbench/core/launch.cuh>
 #include <stratbench/core/mailbox.cuh>
 #include <stratbench/core/sum.cuh>
+#include <stratbench/reduce_loop/decision_tree.cuh>
 #include <stratbench/reduce_loop/resident.cuh>
 
 #include <cstdint>
@@ -34,16 +34,6 @@ struct LookaheadTree {
   int rounds_per_launch;
   Slot* slots;  ///< Two sets of one for each block: a quick block may be a round ahead.
 };
-
-/// The state from which `node` sums, or the state that ended the loop on the way there.
-template <class Problem>
-__device__ StateOf<Problem> state_at_node(const Problem& problem, StateOf<Problem> state,
-                                          int node) {
-  for (int level = 30 - __clz(node); level >= 0 && !problem.done(state); --level) {
-    state = problem.advance(state, (node >> level & 1) != 0);
-  }
-  return state;
-}
 
 template <class Problem, int Slots>
 __global__ __launch_bounds__(LookaheadTree<Problem>::kBlock) void lookahead_loop(
@@ -87,11 +77,7 @@ __global__ __launch_bounds__(LookaheadTree<Problem>::kBlock) void lookahead_loop
     if (first_reader) node_sums[node_to_read] = sum;
     __syncthreads();
 
-    for (int node = 1; node < 1 << tree.depth && !problem.done(state);) {
-      const bool outcome = problem.decide(state, node_sums[node]);
-      state = problem.advance(state, outcome);
-      node = 2 * node + outcome;
-    }
+    state = walk_down(problem, state, node_sums.data(), tree.depth);
   }
   if (grid_thread() == 0) reply.send(progress);
 }

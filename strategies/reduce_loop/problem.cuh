@@ -79,14 +79,20 @@ template <class Problem>
 using CoefficientsOf =
     decltype(coefficients_of(std::declval<Problem>(), std::declval<StateOf<Problem>>()));
 
+/// What `term` takes as its first argument.
+template <class Problem>
+__host__ __device__ auto item_at(const Problem& problem, size_t index) {
+  if constexpr (kHasItems<Problem>) {
+    return problem.item(index);
+  } else {
+    return index;
+  }
+}
+
 template <class Problem>
 __host__ __device__ SumOf<Problem> term_at(const Problem& problem, size_t index,
                                            const CoefficientsOf<Problem>& coefficients) {
-  if constexpr (kHasItems<Problem>) {
-    return problem.term(problem.item(index), coefficients);
-  } else {
-    return problem.term(index, coefficients);
-  }
+  return problem.term(item_at(problem, index), coefficients);
 }
 
 /// The sum of terms first, first + stride, ... below `size`.

@@ -28,7 +28,7 @@ StateOf<Problem> loop_with_thrust(const Problem& problem, Policy policy) {
 template <class Problem>
 class Thrust {
  public:
-  static constexpr Info info{"thrust", "Plain thrust::transform_reduce, each pass"};
+  static constexpr Info info = as_rival({"thrust", "Plain thrust::transform_reduce, each pass"});
 
   explicit Thrust(const Problem& problem) : problem_(problem) {}
 

@@ -13,7 +13,8 @@ namespace stratbench::reduce_loop {
 template <class Problem>
 class ThrustCached {
  public:
-  static constexpr Info info{"thrust_cached", "thrust::transform_reduce with a caching allocator"};
+  static constexpr Info info =
+      as_rival({"thrust_cached", "thrust::transform_reduce with a caching allocator"});
 
   explicit ThrustCached(const Problem& problem) : problem_(problem) {}
 

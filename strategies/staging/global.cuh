@@ -16,7 +16,7 @@ __global__ void read_global(Job job, int launch) {
 
 class Global {
  public:
-  static constexpr Info info{"global", "Read in place, through a plain pointer"};
+  static constexpr Info info = as_rival({"global", "Read in place, through a plain pointer"});
 
   explicit Global(const Job& job) : job_(job) {}
 

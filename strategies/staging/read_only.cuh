@@ -17,7 +17,7 @@ __global__ void read_restricted(Job job, int launch, const uint32_t* __restrict_
 
 class ReadOnly {
  public:
-  static constexpr Info info{"read_only", "Read in place, through const __restrict__"};
+  static constexpr Info info = as_rival({"read_only", "Read in place, through const __restrict__"});
 
   explicit ReadOnly(const Job& job) : job_(job) {}
 

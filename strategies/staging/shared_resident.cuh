@@ -1,9 +1,10 @@
 // shared_resident: one persistent kernel loads the table once, and a grid barrier stands where each
 // launch ended.
 //
-// It saves the copies, and the launches too. With a small table, the launches are most of the gain.
+// It saves the copies, and the launches too. To see what shared memory itself is worth here,
+// compare it with global_resident.
 //
-// Pays whenever the loop over launches can move into the kernel.
+// Pays when reads are scattered, and the loop over launches can move into the kernel.
 #pragma once
 
 #include <stratbench/staging/shared_per_launch.cuh>

@@ -8,7 +8,7 @@
 
 #include <stratbench/core/device.cuh>
 #include <stratbench/core/launch.cuh>
-#include <stratbench/transfer/job.hpp>
+#include <stratbench/transfer/prefetch.hpp>
 
 namespace stratbench::transfer {
 
@@ -21,8 +21,8 @@ __global__ void touch_pages(const volatile char* data, size_t bytes) {
 
 class Managed : Requires<needs::managed_memory> {
  public:
-  static constexpr Info info{"managed", "Managed memory, moved by page faults",
-                             needs::managed_memory, gives_up::own_buffer};
+  static constexpr Info info = as_rival({"managed", "Managed memory, moved by page faults",
+                                         needs::managed_memory, gives_up::own_buffer});
 
   explicit Managed(const Job& job) : direction_(job.direction), memory_(job.bytes) {}
 
@@ -42,22 +42,13 @@ class Managed : Requires<needs::managed_memory> {
     }
   }
 
+  /// Puts the pages on one side, for instance before a run that is to fetch them from there.
   void enqueue_move(Direction direction, cudaStream_t stream) const {
-    const bool to_host = direction == Direction::to_host;
-#if CUDART_VERSION >= 13000
-    const cudaMemLocation place{to_host ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice,
-                                current_device()};
-    STRATBENCH_CHECK(cudaMemPrefetchAsync(memory_.data(), memory_.bytes(), place, 0, stream));
-#else
-    const int place = to_host ? cudaCpuDeviceId : current_device();
-    STRATBENCH_CHECK(cudaMemPrefetchAsync(memory_.data(), memory_.bytes(), place, stream));
-#endif
+    prefetch_async(memory_.data(), memory_.bytes(), direction, stream);
   }
 
  protected:
   Direction direction_;
-
- private:
   Buffer<char, Memory::managed> memory_;
 };
 

@@ -10,12 +10,13 @@
 namespace stratbench::transfer {
 
 struct ManagedPrefetch : Managed {
-  static constexpr Info info{"managed_prefetch", "Managed memory, prefetched",
-                             needs::managed_memory, gives_up::own_buffer};
+  static constexpr Info info = as_rival({"managed_prefetch", "Managed memory, prefetched",
+                                         needs::managed_memory, gives_up::own_buffer});
   using Managed::Managed;
 
   void run(cudaStream_t stream) {
-    enqueue_move(direction_, stream);
+    prefetch_async(memory_.data(), memory_.bytes(), direction_, stream);
+    // The receiver touches every page, as in `managed`, but now finds them all present.
     Managed::run(stream);
   }
 };

@@ -11,8 +11,14 @@
 namespace stratbench::transfer {
 
 struct Pageable : PlainCopy {
-  static constexpr Info info{"pageable", "cudaMemcpy on an ordinary buffer"};
+  static constexpr Info info = as_rival({"pageable", "cudaMemcpy on an ordinary buffer"});
   using PlainCopy::PlainCopy;
+
+  void run(cudaStream_t stream) {
+    STRATBENCH_CHECK(
+        cudaMemcpyAsync(job_.to(), job_.from(), job_.bytes, cudaMemcpyDefault, stream));
+    STRATBENCH_CHECK(cudaStreamSynchronize(stream));
+  }
 };
 
 }  // namespace stratbench::transfer

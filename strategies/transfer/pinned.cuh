@@ -9,10 +9,26 @@
 
 namespace stratbench::transfer {
 
-struct Pinned : CopyThrough<Memory::pinned> {
-  static constexpr Info info{"pinned", "cudaMemcpy on page-locked memory", needs::nothing,
-                             gives_up::own_buffer};
-  using CopyThrough::CopyThrough;
+class Pinned : public PlainCopy {
+ public:
+  static constexpr Info info = as_rival(
+      {"pinned", "cudaMemcpy on page-locked memory", needs::nothing, gives_up::own_buffer});
+
+  explicit Pinned(const Job& job) : PlainCopy(job) {
+    void* memory = nullptr;
+    STRATBENCH_CHECK(cudaHostAlloc(&memory, job.bytes, cudaHostAllocMapped));
+    memory_.reset(memory);
+    job_.host = static_cast<char*>(memory);
+  }
+
+  void run(cudaStream_t stream) {
+    STRATBENCH_CHECK(
+        cudaMemcpyAsync(job_.to(), job_.from(), job_.bytes, cudaMemcpyDefault, stream));
+    STRATBENCH_CHECK(cudaStreamSynchronize(stream));
+  }
+
+ private:
+  Owned<void*, cudaFreeHost> memory_;
 };
 
 }  // namespace stratbench::transfer

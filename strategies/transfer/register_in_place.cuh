@@ -11,15 +11,18 @@
 namespace stratbench::transfer {
 
 struct RegisterInPlace : Requires<needs::host_registration>, PlainCopy {
-  static constexpr Info info{"register_in_place", "Pin the ordinary buffer, copy, and release it",
-                             needs::host_registration};
+  static constexpr Info info =
+      as_rival({"register_in_place", "Pin the ordinary buffer, copy, and release it",
+                needs::host_registration});
 
   explicit RegisterInPlace(const Job& job) : PlainCopy(job) {}
 
   void run(cudaStream_t stream) {
     STRATBENCH_CHECK(cudaHostRegister(job_.host, job_.bytes, cudaHostRegisterDefault));
     const Owned<void*, cudaHostUnregister> registration(job_.host);
-    PlainCopy::run(stream);
+    STRATBENCH_CHECK(
+        cudaMemcpyAsync(job_.to(), job_.from(), job_.bytes, cudaMemcpyDefault, stream));
+    STRATBENCH_CHECK(cudaStreamSynchronize(stream));
   }
 };
 

@@ -9,17 +9,28 @@
 
 namespace stratbench::transfer {
 
-struct WriteCombined : CopyThrough<Memory::write_combined> {
-  static constexpr Info info{"write_combined", "cudaMemcpy from write-combined memory",
-                             needs::nothing, gives_up::own_buffer};
+class WriteCombined : public PlainCopy {
+ public:
+  static constexpr Info info = as_rival({"write_combined", "cudaMemcpy from write-combined memory",
+                                         needs::nothing, gives_up::own_buffer});
 
-  explicit WriteCombined(const Job& job) : CopyThrough(upload_only(job)) {}
+  explicit WriteCombined(const Job& job) : PlainCopy(job) {
+    if (job.direction == Direction::to_host) throw Unsupported("it is for uploads only");
+    void* memory = nullptr;
+    STRATBENCH_CHECK(
+        cudaHostAlloc(&memory, job.bytes, cudaHostAllocMapped | cudaHostAllocWriteCombined));
+    memory_.reset(memory);
+    job_.host = static_cast<char*>(memory);
+  }
+
+  void run(cudaStream_t stream) {
+    STRATBENCH_CHECK(
+        cudaMemcpyAsync(job_.to(), job_.from(), job_.bytes, cudaMemcpyDefault, stream));
+    STRATBENCH_CHECK(cudaStreamSynchronize(stream));
+  }
 
  private:
-  static const Job& upload_only(const Job& job) {
-    if (job.direction == Direction::to_host) throw Unsupported("it is for uploads only");
-    return job;
-  }
+  Owned<void*, cudaFreeHost> memory_;
 };
 
 }  // namespace stratbench::transfer

@@ -60,7 +60,7 @@ TEST(Compaction, AnOutputThatIsTooSmallIsReportedAndNotOverrun) {
       });
     }
   }
-  EXPECT_EQ(ran, 3 * (10 + 7));
+  EXPECT_EQ(ran, 3 * (12 + 8));
 }
 
 __host__ __device__ Count fingerprint(uint64_t item, uint64_t record) {

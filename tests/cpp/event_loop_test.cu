@@ -30,16 +30,23 @@ std::vector<int> winners(const Lottery& lottery, const std::function<void()>& on
 }
 
 template <class Strategy>
-class EventLoop : public testing::Test {};
+class EventLoop : public testing::Test {
+  void SetUp() override {
+    if (const auto reason = unmet_need(Strategy::info.needs); !reason.empty())
+      GTEST_SKIP() << reason;
+  }
+};
 
 using GpuStrategies =
     testing::Types<MappedSync<Lottery>, MemcpySync<Lottery>, Speculative<Lottery>,
                    GraphBatch<Lottery>, GraphWhile<Lottery>, Batched<Lottery>,
-                   DoubleBuffered<Lottery>, PersistentRing<Lottery>, DrawnAhead<Lottery>>;
+                   DoubleBuffered<Lottery>, PersistentRing<Lottery>, DrawnAhead<Lottery>,
+                   QuickSteps<Lottery>, DrawnAheadQuick<Lottery>>;
 TYPED_TEST_SUITE(EventLoop, GpuStrategies);
 
 TYPED_TEST(EventLoop, BreaksTiesAndEndsAsTheCpuDoes) {
   for (const size_t players : {1, 7, 32, 33, 1100}) {
+    if (players > kWarp && (TypeParam::info.needs & needs::warp_reduce) != 0) continue;
     // At once, inside a batch, and on a batch's edge.
     for (const int steps : {0, 59, 80}) {
       const Lottery lottery{players, steps};

@@ -46,8 +46,8 @@ function(plant_fault name pattern header right wrong)
   set_tests_properties(emulator_finds_${name} PROPERTIES TIMEOUT 600)
 endfunction()
 
-plant_fault(a_missing_barrier event_loop event_loop/steps.cuh
-  "state = after;\n    crew.sync();" "state = after;")
+plant_fault(a_missing_barrier event_loop event_loop/step.cuh
+  "state = after;\n  crew.sync();" "state = after;")
 plant_fault(an_index_too_far compaction compaction/problem.cuh "if (item < end)" "if (item <= end)")
 plant_fault(a_lost_tail reduce_loop reduce_loop/problem.cuh
   "for (; i < size; i += stride)" "for (; i + stride < size; i += stride)")

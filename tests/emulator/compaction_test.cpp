@@ -4,6 +4,7 @@
 #include <stratbench/compaction/block_atomic.cuh>
 #include <stratbench/compaction/count_scan_write.cuh>
 #include <stratbench/compaction/mapped_direct.cuh>
+#include <stratbench/compaction/mapped_ordered.cuh>
 #include <stratbench/compaction/padded.cuh>
 #include <stratbench/compaction/pipelined.cuh>
 #include <stratbench/compaction/single_pass_ordered.cuh>
@@ -38,6 +39,24 @@ struct Planted {
   }
 };
 
+/// The same without tags. With one small record at most, its tiles are kept in registers.
+template <class Value, int Most>
+struct Bare {
+  using Record = Value;
+  static constexpr int kMost = Most;
+  static constexpr bool kTagged = false;
+
+  const uint8_t* counts;
+  size_t items;
+
+  [[nodiscard]] size_t size() const { return items; }
+  void produce(size_t item, Found<Record, kMost>& found) const {
+    for (int slot = 0; slot < std::min<int>(counts[item], kMost); ++slot)
+      found.add(item * kMost + slot);
+  }
+};
+
+/// Bare records are listed with item 0.
 template <class Problem>
 using Records = std::vector<std::pair<uint64_t, RecordOf<Problem>>>;
 
@@ -46,7 +65,9 @@ Records<Problem> by_plain_loop(const Problem& problem) {
   Records<Problem> records;
   for (size_t item = 0; item < problem.size(); ++item) {
     const auto found = found_by(problem, item, problem.size());
-    for (int slot = 0; slot < found.count(); ++slot) records.emplace_back(item, found[slot]);
+    for (int slot = 0; slot < found.count(); ++slot) {
+      records.emplace_back(kIsTagged<Problem> ? item : 0, found[slot]);
+    }
   }
   return records;
 }
@@ -54,7 +75,7 @@ Records<Problem> by_plain_loop(const Problem& problem) {
 /// Runs the strategy twice, into an output that has room for just `capacity` records.
 template <class Strategy, class Problem>
 Records<Problem> by_strategy(const Problem& problem, size_t capacity) {
-  const PinnedBuffer<TaggedOf<Problem>> output(capacity);
+  const PinnedBuffer<EntryOf<Problem>> output(capacity);
   auto strategy =
       emulator::construct<Strategy>(Job<Problem>{problem, Target::host, {output.data(), capacity}},
                                     Strategy::info.knob.accepts(3) ? 3 : 64);
@@ -68,10 +89,12 @@ Records<Problem> by_strategy(const Problem& problem, size_t capacity) {
     for (size_t place = 0; place < problem.size() * Problem::kMost; ++place) {
       const size_t item = place / Problem::kMost;
       if (place % Problem::kMost >= answer.counts[item]) continue;
-      records.emplace_back(item, answer.records[place]);
+      records.emplace_back(kIsTagged<Problem> ? item : 0, answer.records[place]);
     }
-  } else {
+  } else if constexpr (kIsTagged<Problem>) {
     for (size_t i = 0; i < answer; ++i) records.emplace_back(output[i].item, output[i].record);
+  } else {
+    for (size_t i = 0; i < answer; ++i) records.emplace_back(0, output[i]);
   }
   if ((Strategy::info.gives_up & gives_up::order) != 0) std::sort(records.begin(), records.end());
   return records;
@@ -100,7 +123,7 @@ class Compaction : public testing::Test {};
 
 using Strategies =
     testing::Types<Of<Padded>, Of<Atomic>, Of<WarpAtomic>, Of<BlockAtomic>, Of<MappedDirect>,
-                   Of<CountScanWrite>, Of<SinglePassOrdered>, Of<Pipelined>>;
+                   Of<CountScanWrite>, Of<SinglePassOrdered>, Of<MappedOrdered>, Of<Pipelined>>;
 TYPED_TEST_SUITE(Compaction, Strategies, emulator::StrategyNames<Planted<1>>);
 
 TYPED_TEST(Compaction, FindsThePlainLoopsRecords) {
@@ -117,6 +140,16 @@ TYPED_TEST(Compaction, FindsThePlainLoopsRecords) {
   });
 }
 
+TYPED_TEST(Compaction, FindsBareRecords) {
+  emulator::in_several_orders([] {
+    // A warp takes 1,536 items of the first kind.
+    for (const size_t items : {0, 1, 1535, 1537, 7001}) {
+      expect_the_plain_loops_records<TypeParam, Bare<uint32_t, 1>>(items, items % 3 == 1 ? 1 : 0.3);
+    }
+    expect_the_plain_loops_records<TypeParam, Bare<uint16_t, 3>>(1025, 0.5);
+  });
+}
+
 TYPED_TEST(Compaction, DoesNotOverrunAnOutputThatIsTooSmall) {
   using Strategy = typename TypeParam::template Strategy<Planted<1>>;
   if ((Strategy::info.gives_up & gives_up::dense_output) != 0) GTEST_SKIP() << "it owns its output";
@@ -124,6 +157,10 @@ TYPED_TEST(Compaction, DoesNotOverrunAnOutputThatIsTooSmall) {
     const auto counts = planted_counts(700, 1);
     for (const size_t capacity : {0, 777}) {
       EXPECT_THROW(by_strategy<Strategy>(Planted<1>{counts.data(), 700}, capacity), OutputTooSmall);
+      using Small = Bare<uint32_t, 1>;
+      EXPECT_THROW(by_strategy<typename TypeParam::template Strategy<Small>>(
+                       Small{counts.data(), 700}, capacity / 2),
+                   OutputTooSmall);
     }
   });
 }

@@ -1,7 +1,7 @@
 // The kernels of event_loop on the CPU, against the records of cpu_single.
 #include <stratbench/event_loop/batched_shared.cuh>
 #include <stratbench/event_loop/cpu_single.cuh>
-#include <stratbench/event_loop/drawn_ahead.cuh>
+#include <stratbench/event_loop/drawn_ahead_quick.cuh>
 #include <stratbench/event_loop/graph_batch.cuh>
 #include <stratbench/event_loop/graph_while.cuh>
 #include <stratbench/event_loop/mapped_sync_shared.cuh>
@@ -101,6 +101,24 @@ TYPED_TEST(EventLoop, SeesWhatTheLastStepWroteAndStopsAtTheLimit) {
           << terms << " terms";
     }
   });
+}
+
+template <class Holder>
+class EventLoopInOneWarp : public testing::Test {};
+
+using QuickStrategies = testing::Types<Of<QuickSteps>, Of<DrawnAheadQuick>>;
+TYPED_TEST_SUITE(EventLoopInOneWarp, QuickStrategies, emulator::StrategyNames<Lottery>);
+
+TYPED_TEST(EventLoopInOneWarp, PicksTheCpusWinners) {
+  emulator::in_several_orders([] {
+    for (const Lottery lottery : {Lottery{1, 0}, Lottery{7, 80}, Lottery{32, 150}}) {
+      for (const int batch : {3, 40, 200}) {
+        ASSERT_EQ(records_of<TypeParam>(lottery, UINT64_MAX, batch),
+                  records_of<Of<CpuSingle>>(lottery, UINT64_MAX, batch));
+      }
+    }
+  });
+  EXPECT_THROW(records_of<TypeParam>(Lottery{33, 1}, 1, 1), Unsupported);
 }
 
 }  // namespace

@@ -5,6 +5,8 @@
 #include <stratbench/reduce_loop/graph_batch.cuh>
 #include <stratbench/reduce_loop/graph_while.cuh>
 #include <stratbench/reduce_loop/lookahead.cuh>
+#include <stratbench/reduce_loop/lookahead_shared.cuh>
+#include <stratbench/reduce_loop/partials_graph.cuh>
 #include <stratbench/reduce_loop/persistent_cluster.cuh>
 #include <stratbench/reduce_loop/persistent_grid.cuh>
 #include <stratbench/reduce_loop/queued.cuh>
@@ -73,9 +75,10 @@ int awkward_setting(const Knob& knob) { return knob.accepts(3) ? 3 : 96; }
 template <class Holder>
 class ReduceLoop : public testing::Test {};
 
-using Strategies = testing::Types<Of<TwoKernels>, Of<BlockPartials>, Of<SingleKernel>, Of<Queued>,
-                                  Of<GraphBatch>, Of<GraphWhile>, Of<SingleBlock>,
-                                  Of<PersistentGrid>, Of<PersistentCluster>, Of<Lookahead>>;
+using Strategies =
+    testing::Types<Of<TwoKernels>, Of<BlockPartials>, Of<SingleKernel>, Of<Queued>, Of<GraphBatch>,
+                   Of<GraphWhile>, Of<SingleBlock>, Of<PersistentGrid>, Of<PersistentCluster>,
+                   Of<Lookahead>, Of<LookaheadShared>, Of<PartialsGraph>>;
 TYPED_TEST_SUITE(ReduceLoop, Strategies, emulator::StrategyNames<Decisions>);
 
 TYPED_TEST(ReduceLoop, TakesTheCpusDecisions) {
@@ -96,9 +99,22 @@ TYPED_TEST(ReduceLoop, TakesTheCpusDecisions) {
   });
 }
 
+TEST(LookaheadShared, TakesSeveralItemsAtOnceFromALargeInput) {
+  emulator::in_several_orders([] {
+    const auto values = noise(200003);
+    const Decisions problem{{values.size(), 3}, values.data()};
+    const Stream stream;
+    EXPECT_EQ(LookaheadShared<Decisions>(problem, 2).run(stream).hash,
+              CpuSingle<Decisions>(problem).run().hash);
+  });
+}
+
 TYPED_TEST(ReduceLoop, SeesWhatTheLastPassWrote) {
   using Strategy = typename TypeParam::template Strategy<Stencil>;
-  if (std::is_same_v<Strategy, Lookahead<Stencil>>) GTEST_SKIP() << "its terms must not write";
+  if (std::is_same_v<Strategy, Lookahead<Stencil>> ||
+      std::is_same_v<Strategy, LookaheadShared<Stencil>>) {
+    GTEST_SKIP() << "its terms must not write";
+  }
   emulator::in_several_orders([] {
     for (const size_t terms : {1, 97, 1025, 13001}) {
       const std::array grids = {noise(terms), noise(terms), noise(terms), noise(terms)};

@@ -17,6 +17,7 @@ class Limits:
     must_keep: frozenset[str] = frozenset()
     architecture: int | None = None
     gpu_only: bool = False
+    allow_gaps: bool = False
 
     def allow(self, strategy: Strategy) -> bool:
         too_new = self.architecture is not None and strategy.architecture > self.architecture
@@ -113,4 +114,7 @@ def advise(result: Result, values: dict[str, Value], limits: Limits) -> Advice:
     study = result.study
     entries, sources = _estimate(study, result.points, values, list(values)) or ({}, [])
     allowed = (entry for entry in entries.values() if limits.allow(entry.strategy))
-    return Advice(values, sources, decide(allowed, entries.get(study.baseline)))
+    verdict = decide(allowed, entries.get(study.baseline), limits.allow_gaps)
+    if verdict and verdict.choice.strategy.leaves_gaps and not limits.allow_gaps:
+        verdict = None
+    return Advice(values, sources, verdict)

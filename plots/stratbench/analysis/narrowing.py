@@ -48,16 +48,18 @@ def _changes_of_winner(along: Slice) -> Iterator[tuple[float, float]]:
 
 def _far_behind(study: Study, sides: list[Judged]) -> Iterator[str]:
     """Strategies that would cost much, and that no user's limits could make the choice: on its
-    better side, each is far behind the worse side of a rival that can replace it."""
+    better side, each is far behind the worse side of another that can replace it."""
     times = {
         name: [side.verdict.entries[name].time for side in sides]
         for name in study.strategies
         if all(name in side.verdict.entries for side in sides)
     }
+    # A verdict's two gains are over these.
+    quoted = {study.baseline} | {s.verdict.best_rival.name for s in sides if s.verdict.best_rival}
     for name, own in times.items():
-        rivals = (r for r in times if study.strategies[r].can_replace(study.strategies[name]))
-        to_beat = min(max(times[rival]) for rival in rivals)
-        if name != study.baseline and min(own) > max(_FAR_BEHIND * to_beat, _SLOW_MICROSECONDS):
+        others = (o for o in times if study.strategies[o].can_replace(study.strategies[name]))
+        to_beat = min(max(times[other]) for other in others)
+        if name not in quoted and min(own) > max(_FAR_BEHIND * to_beat, _SLOW_MICROSECONDS):
             yield name
 
 

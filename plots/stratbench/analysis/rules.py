@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
-from stratbench.analysis.statistics import Timing, clearly_faster, hardly_slower
+from stratbench.analysis.statistics import Timing, clearly_faster, hardly_slower, ratio
 from stratbench.analysis.verdicts import entries_at
 from stratbench.model import Point, Result, Run, Strategy, Value, caution
 from stratbench.quantities import counted, duration, times
@@ -28,7 +28,7 @@ class Evidence:
 class Finding:
     rule: str
     outcome: str
-    """ "holds", "depends", "does not hold", "too noisy" or "not measured"."""
+    """ "holds", "depends", "does not hold", "not settled", "too noisy" or "not measured"."""
     depends_on: str
     figure: str
 
@@ -64,7 +64,7 @@ def _moved(result: Result, point: Point, side: Mapping[str, Any]) -> Point | Non
 
 def _is_on_side(strategy: Strategy, side: Mapping[str, Any]) -> bool:
     if "on_cpu" in side:
-        return strategy.on_cpu is side["on_cpu"]
+        return strategy.on_cpu is side["on_cpu"] and not strategy.leaves_gaps
     return any(fnmatchcase(strategy.name, glob) for glob in side["strategies"])
 
 
@@ -126,8 +126,16 @@ def _weigh(result: Result, test: Mapping[str, Any], number: int) -> Iterator[Evi
         elif favoured and rival:
             speed_up = rival[1].median / favoured[1].median
             relation, supports = _relation(favoured[1], rival[1], test["claim"])
+            if "within" in test and ratio(favoured[1], rival[1]).high <= 1 + test["within"]:
+                supports = True
             figure = f"{favoured[0]} {relation} {rival[0]}{each}{place}"
             yield Evidence(supports, speed_up, figure, number, point.values)
+
+
+def _read_fact(result: Result, test: Mapping[str, Any], number: int) -> Iterator[Evidence]:
+    """What the device says of itself, where the result has recorded it."""
+    if isinstance(has := result.context.get(test["fact"]), bool):
+        yield Evidence(not has, 0, test["if_true" if has else "if_false"], number, {})
 
 
 def _deciding_axes(evidence: list[Evidence]) -> list[str]:
@@ -145,7 +153,9 @@ def _test_rule(rule: Mapping[str, Any], run: Run) -> Finding:
         each
         for number, test in enumerate(rule["tests"])
         if test["study"] in run.results
-        for each in _weigh(run.results[test["study"]], test, number)
+        for each in (_read_fact if "fact" in test else _weigh)(
+            run.results[test["study"]], test, number
+        )
     ]
     if not evidence:
         return Finding(rule["rule"], "not measured", "", "")
@@ -157,6 +167,9 @@ def _test_rule(rule: Mapping[str, Any], run: Run) -> Finding:
     best, worst = evidence[-1], evidence[0]
     figure = best.figure if best is worst else f"At best, {best.figure}. At worst, {worst.figure}"
     figure += f". Too noisy to say at {counted(noisy, 'point')}" * bool(noisy)
+    limits = [rule["tests"][each.test].get("cannot_refute") for each in evidence]
+    if not best.supports and all(limits):
+        return Finding(rule["rule"], "not settled", "", f"{figure}. {limits[0]}")
     if best.supports == worst.supports:
         return Finding(
             rule["rule"], "holds" if best.supports else "does not hold", "", f"{figure}."

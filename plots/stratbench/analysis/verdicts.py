@@ -77,6 +77,8 @@ class Verdict:
     unplaced: tuple[Entry, ...]
     """Beside a tie, those that are not beaten but too noisy to be called close."""
     baseline: Entry | None
+    left_out: tuple[Entry, ...] = ()
+    """Those that leave gaps in their output, which is not the job, unless the user allows it."""
 
     @property
     def choice(self) -> Entry:
@@ -102,9 +104,25 @@ class Verdict:
     @property
     def runner_up(self) -> Entry | None:
         """The fastest that is clearly behind."""
-        unbeaten = set(self.unbeaten_names)
-        others = (entry for entry in self.entries.values() if entry.name not in unbeaten)
+        others = (entry for entry in self._contenders if entry.name not in self.unbeaten_names)
         return min(others, key=lambda entry: entry.time, default=None)
+
+    @property
+    def best_rival(self) -> Entry | None:
+        """The choice itself if it is a rival, and otherwise the fastest of the rivals."""
+        if self.choice.strategy.is_rival:
+            return self.choice
+        rivals = (entry for entry in self._contenders if entry.strategy.is_rival)
+        return min(rivals, key=lambda entry: entry.time, default=None)
+
+    @property
+    def faster_with_gaps(self) -> Entry | None:
+        faster = (e for e in self.left_out if clearly_faster(e.timing, self.choice.timing))
+        return min(faster, key=lambda entry: entry.time, default=None)
+
+    @property
+    def _contenders(self) -> list[Entry]:
+        return [entry for entry in self.entries.values() if entry not in self.left_out]
 
     def gain_over(self, other: Entry | None) -> Ratio | None:
         if other is None or other is self.choice:
@@ -123,25 +141,30 @@ class Verdict:
     def without_sacrifice(self) -> "Verdict | None":
         """If the choice gives something up, the race of those that do not."""
         given_up = set(self.choice.strategy.gives_up)
-        keeping = (e for e in self.entries.values() if given_up.isdisjoint(e.strategy.gives_up))
-        return decide(keeping) if given_up else None
+        keeping = (e for e in self._contenders if given_up.isdisjoint(e.strategy.gives_up))
+        return decide(keeping, allow_gaps=True) if given_up else None
 
     @property
     def on_gpu(self) -> "Verdict | None":
         """If the choice is a CPU's, the race of the others."""
-        on_gpu = (entry for entry in self.entries.values() if not entry.strategy.on_cpu)
-        return decide(on_gpu) if self.choice.strategy.on_cpu else None
+        on_gpu = (entry for entry in self._contenders if not entry.strategy.on_cpu)
+        return decide(on_gpu, allow_gaps=True) if self.choice.strategy.on_cpu else None
 
 
-def decide(entries: Iterable[Entry], baseline: Entry | None = None) -> Verdict | None:
+def decide(
+    entries: Iterable[Entry], baseline: Entry | None = None, allow_gaps: bool = False
+) -> Verdict | None:
     """`entries` come simplest first."""
     listed = list(entries)
     if not listed:
         return None
     by_name = {entry.name: entry for entry in listed}
+    left_out: tuple[Entry, ...] = ()
+    if not allow_gaps and (dense := [each for each in listed if not each.strategy.leaves_gaps]):
+        listed, left_out = dense, tuple(each for each in listed if each.strategy.leaves_gaps)
     unbeaten = [e for e in listed if not any(clearly_faster(o.timing, e.timing) for o in listed)]
     if len(unbeaten) == 1:
-        return Verdict(by_name, "winner", tuple(unbeaten), (), baseline)
+        return Verdict(by_name, "winner", tuple(unbeaten), (), baseline, left_out)
     close = [
         each
         for each in unbeaten
@@ -149,9 +172,9 @@ def decide(entries: Iterable[Entry], baseline: Entry | None = None) -> Verdict |
     ]
     if len(close) > 1:
         unplaced = tuple(each for each in unbeaten if each not in close)
-        return Verdict(by_name, "tie", tuple(close), unplaced, baseline)
+        return Verdict(by_name, "tie", tuple(close), unplaced, baseline, left_out)
     unbeaten.sort(key=lambda entry: entry.time)
-    return Verdict(by_name, "too noisy", tuple(unbeaten), (), baseline)
+    return Verdict(by_name, "too noisy", tuple(unbeaten), (), baseline, left_out)
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from stratbench import phrases
 from stratbench.analysis.advice import Advice, Limits, advise, wanted_point
+from stratbench.analysis.statistics import Ratio
 from stratbench.errors import BadInputError
 from stratbench.model import Result, Strategy, caution
 from stratbench.places import DEFAULT_PUBLISHED, HOME, own_results, results_at
@@ -56,6 +57,12 @@ def _refusal(advice: Advice) -> str:
     return "this point is outside the measured range"
 
 
+def _gain_as_json(gain: Ratio | None) -> dict[str, float | None] | None:
+    if gain is None:
+        return None
+    return {key: value if math.isfinite(value) else None for key, value in asdict(gain).items()}
+
+
 def _as_json(result: Result, advice: Advice) -> dict[str, object]:
     verdict = advice.verdict
     answer: dict[str, object] = {
@@ -74,13 +81,15 @@ def _as_json(result: Result, advice: Advice) -> dict[str, object]:
     }
     if verdict is None or verdict.is_too_noisy:
         return answer | {"reason": _refusal(advice)}
-    choice, gain = verdict.choice, verdict.gain_over(verdict.baseline)
+    choice, rival = verdict.choice, verdict.best_rival
     return answer | {
         "setting": {choice.strategy.knob: choice.setting} if choice.setting is not None else None,
         "time_us": choice.time,
         "tied_with": verdict.leader_names[1:],
         "baseline": result.study.baseline,
-        "gain": gain and {k: v if math.isfinite(v) else None for k, v in asdict(gain).items()},
+        "gain": _gain_as_json(verdict.gain_over(verdict.baseline)),
+        "rival": rival and rival.name,
+        "gain_over_rival": _gain_as_json(verdict.gain_over(rival)),
         "uses_to_repay": verdict.uses_to_repay,
         "needs": choice.strategy.requirements,
         "gives_up": choice.strategy.gives_up,

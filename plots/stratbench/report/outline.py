@@ -22,7 +22,10 @@ _HOW_TO_READ = (
     "only cases that gave the right answer have one. Times are medians, and ranges in brackets are "
     "95% intervals. One strategy beats another if the whole interval of their ratio is beyond "
     f"{NOISE_BAND:.0%}. Otherwise they tie if it is within {TIE_BAND:.0%}, and the simplest is "
-    "recommended; if it is wider, the race is too noisy to call. The floor is one launch plus the "
+    "recommended; if it is wider, the race is too noisy to call. "
+    "A rival is what an expert would use "
+    "instead, such as a library's call or the CPU. Output with gaps is never recommended. "
+    "The floor is one launch plus the "
     "longest of the job's device traffic, link traffic and arithmetic, at ceilings probed in the "
     "same run. It is left out where the data fits in L2. A verdict holds for its own GPU only."
 )
@@ -46,7 +49,7 @@ def _answers(studies: dict[str, list[Measured]], several: bool) -> Table:
             study = each.result.study
             shown = headline(study, each.judged)
             if shown is None:
-                said = ["nothing could be measured", ""]
+                said = ["nothing could be measured", "", ""]
             elif study.is_race:
                 verdict, place = shown.verdict, study.describe(shown.point.values)
                 tie = " (simplest of a tie)" * verdict.is_tie
@@ -54,14 +57,21 @@ def _answers(studies: dict[str, list[Measured]], several: bool) -> Table:
                 where = f", at {place}" * bool(place) + caution([shown.point])
                 said = [phrases.short_answer(verdict) + tie + where]
                 said += [
-                    f"{times(gain.value)} over {study.baseline}" if gain else phrases.gain(verdict)
+                    f"{times(gain.value)} over {study.baseline}"
+                    if gain
+                    else phrases.gain_over_baseline(verdict),
+                    phrases.short_gain_over_rival(verdict) or "no rival was raced",
                 ]
             else:
-                said = [f"a list of {counted(len(shown.verdict.entries), 'price')}", ""]
+                said = [f"a list of {counted(len(shown.verdict.entries), 'price')}", "", ""]
             question = Link(study.question, slug(name)) if each is measured[0] else ""
             rows.append([question, *[each.label] * several, *said])
     middle = ["Machine", "Answer"] if several else ["Answer on this GPU"]
-    return Table(["Question", *middle, "Gain"], rows, prose=True)
+    return Table(
+        ["Question", *middle, "Gain over the usual code", "Gain over the best rival"],
+        rows,
+        prose=True,
+    )
 
 
 def _rules(runs: Sequence[Run]) -> Iterator[Block]:

@@ -62,7 +62,8 @@ class Painter:
                     yield self._picture(f"{what} for {figure.strategy}", along.others, drawn)
 
     def race(self, judged: list[Judged]) -> dict[str, Picture]:
-        pictures = dict(each for f in self._study.figures for each in self._panels(f, judged))
+        drawn = (figure for figure in self._study.figures if figure.kind != "pairs")
+        pictures = dict(each for f in drawn for each in self._panels(f, judged))
         if not pictures and (shown := headline(self._study, judged)):
             timings = {name: entry.timing for name, entry in shown.verdict.entries.items()}
             title = self._title(shown.point.values)

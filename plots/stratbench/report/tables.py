@@ -35,6 +35,7 @@ def verdicts(study: Study, judged: list[Judged]) -> Table:
                 duration(choice.time),
                 f"{margin} over {runner_up.name}" if runner_up else "",
                 phrases.with_interval(verdict.gain_over(verdict.baseline)),
+                phrases.short_gain_over_rival(verdict),
                 phrases.above_floor(choice, each.point),
                 f"{verdict.uses_to_repay:,}" if verdict.uses_to_repay else "",
                 f"{phrases.short_answer(keeping)}, {duration(keeping.choice.time)}"
@@ -45,6 +46,7 @@ def verdicts(study: Study, judged: list[Judged]) -> Table:
     head = ["Point", "Use", "In a tie with", "Too noisy to place", "Time", "Lead"]
     head += [
         f"Gain over {study.baseline}",
+        "Gain over the best rival",
         "Time over floor",
         "Uses to repay",
         "Best that gives none of that up",
@@ -147,12 +149,33 @@ def _gain(study: Study, figure: Figure, judged: list[Judged]) -> Iterator[Block]
         yield Table(["Strategy", *figure.names, "Gain"], rows)
 
 
+def _pairs(study: Study, figure: Figure, judged: list[Judged]) -> Iterator[Block]:
+    pairs = list(zip(figure.names[::2], figure.names[1::2], strict=False))
+    rows: list[Row] = []
+    for each in judged:
+        entries = each.verdict.entries
+        gains = [
+            phrases.with_interval(ratio(entries[first].timing, entries[second].timing))
+            if first in entries and second in entries
+            else ""
+            for first, second in pairs
+        ]
+        if any(gains) and not each.point.narrows:
+            rows.append([study.describe(each.point.values) + caution([each.point]), *gains])
+    if rows:
+        yield Paragraph("Like with like: the gain when only one thing changes. Under 1x is a loss.")
+        head = ["Point", *(f"{second} over {first}" for first, second in pairs)]
+        yield _without_empty_columns(head, rows, prose=True)
+
+
 def declared(study: Study, judged: list[Judged]) -> Iterator[Block]:
     for figure in study.figures:
         if figure.kind == "saturation":
             yield from _saturation(study, figure, judged)
         elif figure.kind == "gain":
             yield from _gain(study, figure, judged)
+        elif figure.kind == "pairs":
+            yield from _pairs(study, figure, judged)
 
 
 def untimed(result: Result, failed: bool) -> Table:
@@ -176,10 +199,11 @@ def strategies(study: Study) -> Table:
             each.description,
             ", ".join(each.requirements),
             ", ".join(each.sacrifices),
+            "yes" * each.is_rival,
             each.file,
         ]
         for each in study.strategies.values()
     ]
     return _without_empty_columns(
-        ["Strategy", "How", "Needs", "Gives up", "File"], rows, prose=True
+        ["Strategy", "How", "Needs", "Gives up", "Rival", "File"], rows, prose=True
     )

@@ -62,6 +62,7 @@ T over_lanes(const char* operation, unsigned mask, T value, Combine combine) {
 
 }  // namespace emulator
 
+inline int __popc(unsigned bits) { return __builtin_popcount(bits); }
 inline int __clz(unsigned bits) { return bits == 0 ? 32 : __builtin_clz(bits); }
 inline int __double2loint(double value) { return emulator::bits_of<int>(value); }
 inline int __double2hiint(double value) {

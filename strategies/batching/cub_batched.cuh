@@ -1,0 +1,49 @@
+// cub_batched: `cub::DeviceMemcpy::Batched` copies the pieces straight into mapped memory.
+//
+// It gives each piece to a thread, a warp or several blocks, according to its size. That takes
+// three launches, but the sizes may all differ and may be decided on the device.
+//
+// Pays for many pieces of different sizes, when you want no kernel of your own.
+#pragma once
+
+#include <stratbench/batching/job.hpp>
+
+#include <cub/device/device_memcpy.cuh>
+
+namespace stratbench::batching {
+
+class CubBatched {
+ public:
+  static constexpr Info info =
+      as_rival({"cub_batched", "cub::DeviceMemcpy::Batched into mapped memory"});
+
+  explicit CubBatched(const Job& job) : from_(DeviceBuffer<const char*>::copy_of(job.pieces)) {
+    if (job.piece_bytes > UINT32_MAX) throw Unsupported("a piece must be under 4 GiB");
+    std::vector<char*> places;
+    for (size_t i = 0; i < from_.size(); ++i) places.push_back(job.host + i * job.piece_bytes);
+    to_ = DeviceBuffer<char*>::copy_of(places);
+    sizes_ = DeviceBuffer<uint32_t>::copy_of(std::vector<uint32_t>(from_.size(), job.piece_bytes));
+    // Without scratch, CUB only reports how much it wants.
+    scratch_ = DeviceBuffer<char>(copy(nullptr));
+  }
+
+  void run(cudaStream_t stream) {
+    copy(stream);
+    wait(stream);
+  }
+
+ private:
+  size_t copy(cudaStream_t stream) {
+    size_t bytes = scratch_.size();
+    STRATBENCH_CHECK(cub::DeviceMemcpy::Batched(scratch_.data(), bytes, from_.data(), to_.data(),
+                                                sizes_.data(), from_.size(), stream));
+    return bytes;
+  }
+
+  DeviceBuffer<const char*> from_;
+  DeviceBuffer<char*> to_;
+  DeviceBuffer<uint32_t> sizes_;
+  DeviceBuffer<char> scratch_;
+};
+
+}  // namespace stratbench::batching

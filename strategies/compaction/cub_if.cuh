@@ -1,0 +1,58 @@
+// cub_if: `cub::DeviceSelect::If` straight on a filter's input, with scratch allocated once and the
+// count written to mapped memory.
+//
+// It keeps order, and reads each value once.
+//
+// Pays whenever the job is to keep some of an array, and you want no kernel of your own.
+#pragma once
+
+#include <stratbench/compaction/delivery.cuh>
+#include <stratbench/compaction/library_iterators.cuh>
+
+#include <cub/device/device_select.cuh>
+
+namespace stratbench::compaction {
+
+template <class Problem>
+class CubIf {
+ public:
+  static constexpr Info info =
+      as_rival({"cub_if", "cub::DeviceSelect::If straight on a filter's input"});
+
+  explicit CubIf(const Job<Problem>& job) : delivery_(filters_only(job)) {
+    // Without scratch, CUB only reports how much it wants.
+    scratch_ = DeviceBuffer<char>(select(nullptr));
+  }
+
+  uint64_t run(cudaStream_t stream) {
+    select(stream);
+    wait(stream);
+    return delivery_.finish(count_[0], stream);
+  }
+
+ private:
+  static const Job<Problem>& filters_only(const Job<Problem>& job) {
+    if (!kIsFilter<Problem>) throw Unsupported("the problem is no filter (values and keeps)");
+    refuse_if_too_many_for_cub(job.problem.size());
+    return job;
+  }
+
+  size_t select([[maybe_unused]] cudaStream_t stream) {
+    size_t bytes = scratch_.size();
+    if constexpr (kIsFilter<Problem>) {
+      const Problem& problem = delivery_.job.problem;
+      STRATBENCH_CHECK(with_filter_output(problem, delivery_.on_device(), [&](auto output) {
+        return cub::DeviceSelect::If(scratch_.data(), bytes, problem.values(), output,
+                                     count_.data(), problem.size(), Keeps<Problem>{problem},
+                                     stream);
+      }));
+    }
+    return bytes;
+  }
+
+  Delivery<Problem> delivery_;
+  PinnedBuffer<Count> count_{1};
+  DeviceBuffer<char> scratch_;
+};
+
+}  // namespace stratbench::compaction

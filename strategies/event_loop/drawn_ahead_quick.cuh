@@ -1,0 +1,20 @@
+// drawn_ahead_quick: drawn_ahead, whose stepping warp takes quick_steps.
+//
+// Each technique removes a different part of a step's chain of dependent instructions: one the
+// drawing, and the other the branches and two of the three reductions.
+//
+// Pays for problems with cells and up to 32 terms, when one run must stay on the GPU.
+#pragma once
+
+#include <stratbench/event_loop/drawn_ahead.cuh>
+
+namespace stratbench::event_loop {
+
+template <class Problem>
+struct DrawnAheadQuick : DoubleBuffered<Problem, DrawingKernel<Problem, true>> {
+  static constexpr Info info{"drawn_ahead_quick", "drawn_ahead and quick_steps together",
+                             needs::warp_reduce, gives_up::nothing, kBatchKnob};
+  using DoubleBuffered<Problem, DrawingKernel<Problem, true>>::DoubleBuffered;
+};
+
+}  // namespace stratbench::event_loop

@@ -1,0 +1,32 @@
+// cublas_graph: the calls of `cublas`, captured once and launched as a graph. Link with
+// CUDA::cublas.
+//
+// The host no longer pays for five launches, nor for cuBLAS to choose its kernels on every call.
+//
+// Pays over `cublas` when there are few series, so that those costs matter.
+#pragma once
+
+#include <stratbench/core/graph.hpp>
+#include <stratbench/fusion/cublas.cuh>
+
+namespace stratbench::fusion {
+
+template <class Real, int P>
+class CublasGraph : public Cublas<Real, P> {
+ public:
+  static constexpr Info info = as_rival({"cublas_graph", "The calls of cublas, as one graph"});
+
+  explicit CublasGraph(const Job<Real, P>& job)
+      : Cublas<Real, P>(job),
+        graph_(Graph::capture([this](cudaStream_t stream) { this->enqueue(stream); })) {}
+
+  void run(cudaStream_t stream) {
+    graph_.launch(stream);
+    wait(stream);
+  }
+
+ private:
+  Graph graph_;
+};
+
+}  // namespace stratbench::fusion

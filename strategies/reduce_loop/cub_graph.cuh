@@ -1,0 +1,88 @@
+// cub_graph: `DeviceReduce` with the host out of the loop. A batch of passes is one graph.
+//
+// The terms read their coefficients from device memory. CUB hands the sum to an output iterator,
+// which decides and leaves the next pass's coefficients there.
+//
+// Pays when you want a library's sum, and passes are too short to wait for the host after each.
+#pragma once
+
+#include <stratbench/core/graph.hpp>
+#include <stratbench/core/iterators.cuh>
+#include <stratbench/core/launch.cuh>
+#include <stratbench/reduce_loop/device_state.cuh>
+
+#include <cub/device/device_reduce.cuh>
+#include <cuda/std/functional>
+
+namespace stratbench::reduce_loop {
+
+/// Both the term that CUB sums and the receiver of its total.
+template <class Problem>
+struct PassForCub {
+  using Entry = SumOf<Problem>;
+
+  Problem problem;
+  StateView<Problem> loop;
+  CoefficientsOf<Problem>* coefficients;
+
+  __device__ SumOf<Problem> operator()(size_t index) const {
+    return problem.done(*loop.state) ? SumOf<Problem>{} : term_at(problem, index, *coefficients);
+  }
+
+  __host__ __device__ void put(size_t, const SumOf<Problem>& sum) const {
+#ifdef __CUDA_ARCH__
+    const StateOf<Problem> before = *loop.state;
+    if (!problem.done(before) && !loop.end_pass(problem, before, sum)) begin();
+#endif
+  }
+
+  __device__ void begin() const { *coefficients = coefficients_of(problem, *loop.state); }
+};
+
+template <class Problem>
+__global__ void begin_passes(PassForCub<Problem> pass) {
+  pass.begin();
+}
+
+template <class Problem>
+class CubGraph {
+  using Sum = SumOf<Problem>;
+
+ public:
+  static constexpr Info info =
+      as_rival({"cub_graph", "A graph of cub::DeviceReduce calls, whose output iterator decides",
+                needs::nothing, gives_up::nothing, kPassBatchKnob});
+
+  explicit CubGraph(const Problem& problem, int batch = info.knob.preset)
+      : pass_{problem, state_.view(), coefficients_.data()} {
+    const int count = info.knob.checked(batch);
+    // Without scratch, CUB only reports how much it wants.
+    scratch_ = DeviceBuffer<char>(reduce(nullptr));
+    graph_ = Graph::capture([&](cudaStream_t stream) {
+      launch(begin_passes<Problem>, {}, stream, pass_);
+      for (int pass = 0; pass < count; ++pass) reduce(stream);
+    });
+  }
+
+  StateOf<Problem> run(cudaStream_t stream) {
+    return state_.run(pass_.problem, stream, [&] { graph_.launch(stream); });
+  }
+
+ private:
+  size_t reduce(cudaStream_t stream) {
+    size_t bytes = scratch_.size();
+    STRATBENCH_CHECK(cub::DeviceReduce::TransformReduce(
+        scratch_.data(), bytes, thrust::counting_iterator<size_t>(0),
+        TabulatingOutput<PassForCub<Problem>>{pass_}, pass_.problem.size(), cuda::std::plus<Sum>{},
+        pass_, Sum{}, stream));
+    return bytes;
+  }
+
+  DeviceState<Problem> state_;
+  DeviceBuffer<CoefficientsOf<Problem>> coefficients_{1};
+  PassForCub<Problem> pass_;
+  DeviceBuffer<char> scratch_;
+  Graph graph_;
+};
+
+}  // namespace stratbench::reduce_loop

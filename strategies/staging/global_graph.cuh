@@ -1,0 +1,36 @@
+// global_graph: the launches of `global`, captured once as a graph.
+//
+// A short kernel ends before the host can queue the next. A graph removes that wait, so what is
+// left can be compared with shared_graph to see what the table's place is worth.
+//
+// Pays over `global` whenever a launch takes only a few microseconds.
+#pragma once
+
+#include <stratbench/core/graph.hpp>
+#include <stratbench/staging/global.cuh>
+
+namespace stratbench::staging {
+
+class GlobalGraph {
+ public:
+  static constexpr Info info =
+      as_rival({"global_graph", "Read in place; the launches are a graph"});
+
+  explicit GlobalGraph(const Job& job) {
+    graph_ = Graph::capture([&](cudaStream_t stream) {
+      for (int number = 0; number < job.launches; ++number) {
+        launch(read_global<>, {job.blocks, kBlock}, stream, job, number);
+      }
+    });
+  }
+
+  void run(cudaStream_t stream) {
+    graph_.launch(stream);
+    wait(stream);
+  }
+
+ private:
+  Graph graph_;
+};
+
+}  // namespace stratbench::staging
