@@ -78,7 +78,11 @@ def short_gain_over_rival(verdict: Verdict) -> str:
         return f"{with_interval(verdict.gain_over(rival))} over {rival.name}"
     if verdict.is_too_noisy:
         return "not known"
-    return f"none: {rival.name} is one" if rival is verdict.choice else f"a tie with {rival.name}"
+    return (
+        f"none: {rival.name} is that rival"
+        if rival is verdict.choice
+        else f"a tie with {rival.name}"
+    )
 
 
 def gain(verdict: Verdict) -> str:

@@ -19,6 +19,8 @@
 #include <stratbench/event_loop/held_records.hpp>
 #include <stratbench/event_loop/sum_tree.hpp>
 
+#include <numeric>
+
 namespace stratbench::event_loop {
 
 template <class Problem>
@@ -29,23 +31,31 @@ class CpuDirect {
                 needs::nothing, gives_up::exact_sequence});
 
   explicit CpuDirect(const Job<Problem>& job)
-      : job_(job),
-        cells_(job.problem.cells()),
-        readers_(cells_.size()),
-        rates_(job.problem.size()) {
-    for (size_t i = 0; i < job.problem.size(); ++i) {
-      job.problem.each_read(item_of(job.problem, i), [&](size_t cell) {
-        if (readers_[cell].empty() || readers_[cell].back() != i) readers_[cell].push_back(i);
+      : job_(job), cells_(job.problem.cells()), all_(job.problem.size()), rates_(all_.size()) {
+    if (all_.size() > UINT16_MAX) throw Unsupported("the graph holds at most 65,535 terms");
+    std::iota(all_.begin(), all_.end(), 0);
+    std::vector<Terms> readers(cells_.size());
+    for (const Term i : all_) {
+      job.problem.each_read(item_of(job.problem, i),
+                            [&](size_t cell) { readers[cell].push_back(i); });
+    }
+    Terms last_listed_by(all_.size(), UINT16_MAX);
+    for (const Term i : all_) {
+      job.problem.each_changed(item_of(job.problem, i), [&](size_t cell) {
+        for (const Term reader : readers[cell]) {
+          if (std::exchange(last_listed_by[reader], i) != i) dependents_.push_back(reader);
+        }
       });
+      starts_.push_back(dependents_.size());
     }
   }
 
-  Progress<Problem> run(cudaStream_t = nullptr, uint64_t number = 0) {
+  [[gnu::flatten]] Progress<Problem> run(cudaStream_t = nullptr, uint64_t number = 0) {
     const Problem problem = job_.problem;
     CellOf<Problem>* const cells = cells_.data();
-    const auto refresh = [&](size_t i) { rates_.set(i, problem.rate(item_of(problem, i), cells)); };
+    const auto rate = [&](size_t i) { return problem.rate(item_of(problem, i), cells); };
     for (size_t cell = 0; cell < cells_.size(); ++cell) cells[cell] = problem.initial(cell);
-    for (size_t i = 0; i < problem.size(); ++i) refresh(i);
+    double total = rates_.update(all_.data(), all_.size(), rate);
 
     Progress<Problem> at = job_.start(number);
     HeldRecords<Problem> records(job_);
@@ -58,16 +68,13 @@ class CpuDirect {
         draws[i] = problem.draw(number, at.events + i, 0);
         picks[i] = problem.pick(number, at.events + i);
       }
-      const double total = rates_.add_up();
       const size_t winner = rates_.find(picks[turn] * total);
       const auto after = problem.update(at.state, {total * draws[turn], static_cast<int>(winner)});
       if (problem.done(after)) break;
 
-      const auto item = item_of(problem, winner);
-      problem.apply(problem.change(item, cells), cells);
-      problem.each_changed(item, [&](size_t cell) {
-        for (const uint32_t reader : readers_[cell]) refresh(reader);
-      });
+      problem.apply(problem.change(item_of(problem, winner), cells), cells);
+      total = rates_.update(dependents_.data() + starts_[winner],
+                            starts_[winner + 1] - starts_[winner], rate);
       at.state = after;
       records.add(problem.record(after));
     }
@@ -77,11 +84,16 @@ class CpuDirect {
   }
 
  private:
+  /// A large model's steps wait for the cache, so the graph is kept small.
+  using Term = uint16_t;
+  using Terms = std::vector<Term>;
   static constexpr size_t kAhead = 32;
 
   Job<Problem> job_;
   std::vector<CellOf<Problem>> cells_;
-  std::vector<std::vector<uint32_t>> readers_;  ///< For each cell, the terms whose rates read it.
+  Terms all_;
+  Terms dependents_;  ///< For each term in turn, those whose rates its win changes.
+  std::vector<uint32_t> starts_ = {0};
   SumTree rates_;
 };
 

@@ -31,7 +31,8 @@ class CpuSingle {
         steps_ahead_(std::clamp<size_t>(512 / (job.problem.size() + 1), 1, 16)),
         draws_(steps_ahead_ * job.problem.size()) {}
 
-  Progress<Problem> run(cudaStream_t = nullptr, uint64_t number = 0) {
+  /// In a large program the compiler would otherwise stop inlining, and then not vectorise.
+  [[gnu::flatten]] Progress<Problem> run(cudaStream_t = nullptr, uint64_t number = 0) {
     const Problem problem = job_.problem;
     CellOf<Problem>* const cells = cells_.data();
     for (size_t cell = 0; cell < cells_.size(); ++cell) cells[cell] = initial_cell(problem, cell);

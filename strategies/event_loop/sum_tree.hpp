@@ -19,28 +19,22 @@ class SumTree {
     } while (weights > 1);
   }
 
-  /// Weights are >= 0. The sums are out of date until `add_up`.
-  void set(size_t index, double weight) {
-    levels_[0][index] = weight;
-    changed_.push_back(index);
-  }
-
-  /// Brings the sums up to date, and returns the total.
-  double add_up() {
+  /// Gives each of these indices its `weight(index)`, which is >= 0. Returns the new total.
+  template <class Index, class Weight>
+  double update(const Index* indices, size_t count, Weight weight) {
+    double* below = levels_[0].data();
+    for (size_t i = 0; i < count; ++i) below[indices[i]] = weight(indices[i]);
     for (size_t level = 1; level < levels_.size(); ++level) {
-      const double* const below = levels_[level - 1].data();
       double* const sums = levels_[level].data();
+      const auto add_up = [&](size_t node) { sums[node] = sum_of(below + node * kWays); };
       const size_t nodes = levels_[level - 1].size() / kWays;
-      if (changed_.size() >= nodes) {
-        for (size_t node = 0; node < nodes; ++node) sums[node] = sum_of(below + node * kWays);
-        continue;
+      if (count < nodes) {
+        for (size_t i = 0; i < count; ++i) add_up(size_t{indices[i]} >> kWayBits * level);
+      } else {
+        for (size_t node = 0; node < nodes; ++node) add_up(node);
       }
-      for (size_t& node : changed_) {
-        node /= kWays;
-        sums[node] = sum_of(below + node * kWays);
-      }
+      below = sums;
     }
-    changed_.clear();
     return sum_of(levels_.back().data());
   }
 
@@ -67,14 +61,14 @@ class SumTree {
   }
 
  private:
-  static constexpr size_t kWays = 8;
+  static constexpr size_t kWayBits = 3;
+  static constexpr size_t kWays = 1U << kWayBits;
 
   static double sum_of(const double* w) {
     return ((w[0] + w[1]) + (w[2] + w[3])) + ((w[4] + w[5]) + (w[6] + w[7]));
   }
 
   std::vector<std::vector<double>> levels_;
-  std::vector<size_t> changed_;
 };
 
 }  // namespace stratbench::event_loop

@@ -3,8 +3,8 @@
 //
 // It saves the launches, as shared_resident does, so the two differ only in the table's place.
 //
-// Pays when the loop over launches can move into the kernel, and reads are in order or the table is
-// too large for shared memory.
+// Pays when the loop over launches can move into the kernel, and the table is tiny or too large
+// for shared memory.
 #pragma once
 
 #include <stratbench/staging/job.cuh>

@@ -4,7 +4,7 @@
 // It saves the copies, and the launches too. To see what shared memory itself is worth here,
 // compare it with global_resident.
 //
-// Pays when reads are scattered, and the loop over launches can move into the kernel.
+// Pays when the loop over launches can move into the kernel, and most of all for scattered reads.
 #pragma once
 
 #include <stratbench/staging/shared_per_launch.cuh>

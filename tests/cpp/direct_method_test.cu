@@ -37,12 +37,15 @@ TEST(SumTree, FindsWhatARunningSumFinds) {
     std::vector<double> weights(size);
     std::vector<double> running(size);
     for (int round = 0; round < 200; ++round) {
-      for (uint64_t changes = random.below(40); changes > 0; --changes) {
-        const size_t index = random.below(size);
-        tree.set(index, weights[index] = static_cast<double>(random.below(3)));
+      std::vector<uint32_t> changed(random.below(40));
+      for (uint32_t& index : changed) {
+        index = random.below(size);
+        weights[index] = static_cast<double>(random.below(3));
       }
       std::partial_sum(weights.begin(), weights.end(), running.begin());
-      ASSERT_EQ(tree.add_up(), running.back());
+      ASSERT_EQ(
+          tree.update(changed.data(), changed.size(), [&](size_t index) { return weights[index]; }),
+          running.back());
       if (running.back() == 0) continue;
       const auto target = static_cast<double>(random.below(static_cast<uint64_t>(running.back())));
       const size_t expected =
@@ -55,11 +58,9 @@ TEST(SumTree, FindsWhatARunningSumFinds) {
 
 TEST(SumTree, ForgetsAHugeWeightExactly) {
   event_loop::SumTree tree(100);
-  tree.set(3, 1e-20);
-  tree.set(90, 1e20);
-  tree.add_up();
-  tree.set(90, 0);
-  EXPECT_EQ(tree.add_up(), 1e-20);
+  const size_t indices[] = {90, 3};
+  tree.update(indices, 2, [](size_t index) { return index == 3 ? 1e-20 : 1e20; });
+  EXPECT_EQ(tree.update(indices, 1, [](size_t) { return 0.0; }), 1e-20);
 }
 
 }  // namespace
