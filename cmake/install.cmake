@@ -10,6 +10,7 @@ install(TARGETS stratbench_strategies EXPORT stratbench)
 if(STRATBENCH_BENCH)
   install(DIRECTORY bench/ DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/stratbench/bench"
     FILES_MATCHING PATTERN "*.hpp" PATTERN "*.cuh")
+  install(FILES bench/race.cuh DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/stratbench")
   install(TARGETS stratbench_bench EXPORT stratbench)
   install(TARGETS ${study_targets})
   # A Google Benchmark that was unpacked into the build folder has to outlive that folder.

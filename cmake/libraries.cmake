@@ -6,6 +6,8 @@ set(include_root "${PROJECT_BINARY_DIR}/include")
 file(MAKE_DIRECTORY "${include_root}/strategies" "${include_root}/bench/stratbench")
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/strategies" "${include_root}/strategies/stratbench" SYMBOLIC)
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/bench" "${include_root}/bench/stratbench/bench" SYMBOLIC)
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/bench/race.cuh" "${include_root}/bench/stratbench/race.cuh"
+  SYMBOLIC)
 
 add_library(stratbench_strategies INTERFACE)
 add_library(stratbench::strategies ALIAS stratbench_strategies)
@@ -23,7 +25,8 @@ function(stratbench_warn target)
 endfunction()
 
 if(STRATBENCH_BENCH)
-  file(GLOB harness_sources CONFIGURE_DEPENDS bench/harness/*.cpp bench/harness/*.cu)
+  file(GLOB harness_sources CONFIGURE_DEPENDS bench/harness/*.cpp bench/harness/*.cu
+    bench/race/*.cpp bench/race/*.cu)
   add_library(stratbench_bench STATIC ${harness_sources})
   add_library(stratbench::bench ALIAS stratbench_bench)
   set_target_properties(stratbench_bench PROPERTIES EXPORT_NAME bench)

@@ -10,9 +10,16 @@ stratbench_add_study(jacobi SOURCES jacobi/jacobi.cu PATTERN reduce_loop)
 stratbench_add_study(metropolis SOURCES metropolis/metropolis.cu PATTERN event_loop)
 stratbench_add_study(neighbour_pairs SOURCES neighbour_pairs/neighbour_pairs.cu PATTERN compaction)
 
+# These three need no project: `stratbench run FILE.cu` builds them too.
+foreach(race fused_or_not stencil loop_ladder)
+  stratbench_add_study(${race} SOURCES ${race}/${race}.cu)
+endforeach()
+target_link_libraries(stratbench-fused_or_not PRIVATE CUDA::cublas)
+
 add_executable(plain_program plain_program/plain_program.cu)
 target_link_libraries(plain_program PRIVATE stratbench::strategies)
 
 # Not in bin, where `stratbench run` would take them for built-in studies.
 set_target_properties(stratbench-jacobi stratbench-metropolis stratbench-neighbour_pairs plain_program
+  stratbench-fused_or_not stratbench-stencil stratbench-loop_ladder
   PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")

@@ -8,6 +8,7 @@
 #include <exception>
 #include <mutex>
 #include <stdexcept>
+#include <utility>
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names.
 extern "C" {
@@ -24,23 +25,22 @@ class Sentinel {
  public:
   void arm() {
     const std::scoped_lock lock(mutex_);
-    armed_ = true;
-    spoilt_ = false;
+    ++guards_;
   }
 
-  /// Returns whether the default stream was used.
+  /// Returns whether the default stream was used. Of nested guards, the innermost hears of it.
   bool disarm() {
     const std::scoped_lock lock(mutex_);
     // An exception may have left a capture open.
     if (open_captures_ > 0) finish();
     open_captures_ = 0;
-    armed_ = false;
-    return spoilt_;
+    --guards_;
+    return std::exchange(spoilt_, false);
   }
 
   cudaError_t after_begin(cudaError_t status) {
     const std::scoped_lock lock(mutex_);
-    if (status == cudaSuccess && armed_ && open_captures_++ == 0) {
+    if (status == cudaSuccess && guards_ > 0 && open_captures_++ == 0) {
       cudaStreamCreate(&stream_);
       __real_cudaStreamBeginCapture(stream_, cudaStreamCaptureModeRelaxed);
     }
@@ -63,7 +63,7 @@ class Sentinel {
   }
 
   std::mutex mutex_;
-  bool armed_ = false;
+  int guards_ = 0;
   bool spoilt_ = false;
   int open_captures_ = 0;
   cudaStream_t stream_ = nullptr;
@@ -73,7 +73,7 @@ Sentinel sentinel;
 
 }  // namespace
 
-void with_guarded_captures(const std::function<void()>& step) {
+bool captures_use_default_stream(const std::function<void()>& step) {
   std::exception_ptr failure;
   sentinel.arm();
   try {
@@ -81,12 +81,16 @@ void with_guarded_captures(const std::function<void()>& step) {
   } catch (...) {
     failure = std::current_exception();
   }
-  if (sentinel.disarm()) {
-    throw std::runtime_error(
-        "it uses the default stream while it captures a graph, so that work is missing from the "
-        "graph; pass the capturing stream to every launch, copy and library handle");
-  }
+  if (sentinel.disarm()) return true;
   if (failure) std::rethrow_exception(failure);
+  return false;
+}
+
+void with_guarded_captures(const std::function<void()>& step) {
+  if (!captures_use_default_stream(step)) return;
+  throw std::runtime_error(
+      "it uses the default stream while it captures a graph, so that work is missing from the "
+      "graph; pass the capturing stream to every launch, copy and library handle");
 }
 
 extern "C" cudaError_t __wrap_cudaStreamBeginCapture(cudaStream_t stream,

@@ -9,6 +9,9 @@
 
 namespace stratbench::bench {
 
+/// Runs `step`, and returns whether one of its captures used the default stream.
+bool captures_use_default_stream(const std::function<void()>& step);
+
 /// Runs `step`, and throws if one of its captures used the default stream.
 void with_guarded_captures(const std::function<void()>& step);
 

@@ -42,6 +42,10 @@ std::string file_of(const Info& strategy, const Sources& sources) {
     if (std::filesystem::path(path).stem() == strategy.name) return path;
     if (contents.find(text('"', strategy.name, "\",")) != std::string::npos) declaring = path;
   }
+  // The rows that a race adds by itself, such as its graphs, are named nowhere in its file.
+  for (const auto& [path, contents] : sources.files) {
+    if (declaring.empty() && contents.find("<stratbench/race.cuh>") != std::string::npos) return path;
+  }
   return declaring;
 }
 

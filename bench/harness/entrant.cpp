@@ -1,6 +1,7 @@
 #include <stratbench/bench/harness/capture_guard.hpp>
 #include <stratbench/bench/harness/entrant.hpp>
 #include <stratbench/bench/harness/errors.hpp>
+#include <stratbench/bench/harness/flush_l2.hpp>
 #include <stratbench/bench/harness/median.hpp>
 #include <stratbench/bench/harness/stopwatch.hpp>
 
@@ -54,7 +55,7 @@ std::string attempt(const Track& track, const std::function<void()>& step) {
 
 Entrant::Entrant(const Track& track, const Case& entry) : track_(track), case_(entry) {
   if (const auto died = track.options.failed.find(entry.name); died != track.options.failed.end()) {
-    rule_out("failed: " + died->second);
+    rule_out((died->second.rfind("skipped: ", 0) == 0 ? "" : "failed: ") + died->second);
   } else if (const std::string reason = track.machine.why_not(entry.strategy); !reason.empty()) {
     rule_out("skipped: " + reason);
   } else if (entry.is_far_behind) {
@@ -212,6 +213,7 @@ Entrant::Timed Entrant::run_once(bool checked) {
   track_.watchdog.watch(case_.name);
   if (last_run_was_checked_) contender_->poison();
   contender_->reset();
+  if (track_.options.cold && !case_.strategy.on_cpu()) flush_l2(track_.stream);
 
   Timed timed;
   timed.run.runs = 1;

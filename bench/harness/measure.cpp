@@ -146,6 +146,9 @@ class PointRun {
 
   void gather_outcomes() {
     if (arena_) result_.conditions = watch_.seen(result_.clock_mhz);
+    if (const std::string reason = arena_ ? arena_->why_unchecked() : ""; !reason.empty()) {
+      result_.conditions.push_back({"unchecked", "the answers are unchecked, since " + reason});
+    }
     for (size_t index = 0; index < entrants_.size(); ++index) {
       Outcome& outcome = result_.outcomes.emplace_back(entrants_[index].outcome());
       if (outcome.samples.empty()) continue;

@@ -1,5 +1,6 @@
 #include <stratbench/bench/harness/entrant.hpp>
 #include <stratbench/bench/harness/errors.hpp>
+#include <stratbench/bench/harness/flush_l2.hpp>
 #include <stratbench/bench/harness/one_case.hpp>
 
 #include <nvtx3/nvToolsExt.h>
@@ -50,6 +51,7 @@ int profile_case(const Track& track, const Heat& heat) {
     in_range("setup", [&] { contender = arena->prepare(entry.strategy, entry.setting)(); });
     contender->poison();
     contender->reset();
+    if (track.options.cold && !entry.strategy.on_cpu()) flush_l2(track.stream);
     in_range("run", [&] { in_range(entry.name, [&] { contender->run(track.stream); }); });
     if (track.machine.gpu) STRATBENCH_CHECK(cudaDeviceSynchronize());
     in_range("check", [&] { contender->check(); });

@@ -16,6 +16,7 @@ const char* const kUsage = R"(Checks and times the strategies of one study.
   --input FILE          the study's input, in place of the generated one
   --quick, --full       a shorter or a longer sweep
   --control             race each strategy against a copy of itself, named NAME_twin
+  --cold                flush the GPU's L2 cache before each run, outside the clock
   --device N            the GPU to use
   --require-gpu         exit 2 if there is none
   --budget SECONDS      take fewer samples, and then fewer points, to end within this time
@@ -63,6 +64,7 @@ Flags own_flags(Options& options) {
       {"--quick", effort(Effort::quick)},
       {"--full", effort(Effort::full)},
       {"--control", Flag::toggle(options.control)},
+      {"--cold", Flag::toggle(options.cold)},
       {"--require-gpu", Flag::toggle(options.require_gpu)},
       {"--events", Flag::toggle(options.events)},
       {"--more-points", Flag::toggle(options.takes_more_points)},

@@ -19,6 +19,7 @@ struct Options {
   std::vector<std::string> strategies;
   std::string input;
   bool control = false;
+  bool cold = false;  ///< Whether L2 is flushed before each run.
   std::optional<int> device;
   bool require_gpu = false;
   double deadline_seconds = 30;

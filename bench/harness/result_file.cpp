@@ -56,6 +56,7 @@ ResultFile::ResultFile(const Track& track, const std::vector<Heat>& heats)
   const Input* input = heats.front().point.input.get();
   context_["input"] = input != nullptr ? std::filesystem::path(input->path).filename() : "";
   context_["input_hash"] = input != nullptr ? digest(input->contents) : "";
+  context_["cold"] = track.options.cold;
   context_["complete"] = false;
   context_["out_of_budget"] = false;
   for (const auto& [key, value] : track.options.context) {
@@ -76,9 +77,10 @@ void ResultFile::resume() {
                                                            {"gpu", "GPU"},
                                                            {"source_hash", "code"},
                                                            {"plan_hash", "list of cases"},
-                                                           {"input_hash", "input"}};
+                                                           {"input_hash", "input"},
+{"cold", "--cold"}};
     for (const auto& [key, what] : must_match) {
-      if (saved.at("context").at(key) == context_[key]) continue;
+      if (saved.at("context").value(key, Json(false)) == context_[key]) continue;
       throw BadInput(text(path, ": cannot resume, as its ", what, " differs from this run's"));
     }
     Json context = saved.at("context");
@@ -105,11 +107,18 @@ void ResultFile::add(const Heat& heat, const HeatResult& result) {
   Json entry = describe(track_.study, heat.point);
   if (!heat.narrows.empty()) entry["narrows"] = heat.narrows;
   const auto& gpu = track_.machine.gpu;
-  if (result.work) entry["units"] = result.work->units;
+  if (result.work) {
+    entry["units"] = result.work->units;
+    const double flops = result.work->float_flops + result.work->double_flops;
+    if (result.work->device_bytes > 0) entry["device_bytes"] = rounded(result.work->device_bytes);
+    if (flops > 0) entry["flops"] = rounded(flops);
+  }
   if (result.work && gpu) {
     const bool fits = result.work->resident_bytes <= static_cast<double>(gpu->l2_bytes);
     entry["fits_l2"] = fits;
-    if (!fits && ceilings_) {
+    const Work& work = *result.work;
+    const double stated = work.device_bytes + work.bytes_to_host + work.bytes_to_device + work.float_flops + work.double_flops;
+    if (!fits && ceilings_ && stated > 0) {
       entry["floor_us"] = rounded(1e6 * ceilings_->floor_seconds(*result.work));
     }
   }

@@ -89,11 +89,9 @@ int dispatch(const Study& study, const Options& options) {
   return run_sweep(track, heats, since_start);
 }
 
-}  // namespace
-
-int run_study(const Study& study, int argc, char** argv) {
+int exit_status(const std::function<int()>& program) {
   try {
-    return dispatch(study, parse_options(argc, argv));
+    return program();
   } catch (const BadInput& error) {
     print_error(error.what());
     return 2;
@@ -101,6 +99,19 @@ int run_study(const Study& study, int argc, char** argv) {
     print_error(error.what());
     return 1;
   }
+}
+
+}  // namespace
+
+int run_study(const Study& study, int argc, char** argv) {
+  return exit_status([&] { return dispatch(study, parse_options(argc, argv)); });
+}
+
+int run_study(const std::function<Study(bool has_gpu)>& declare, int argc, char** argv) {
+  return exit_status([&] {
+    const Options options = parse_options(argc, argv);
+    return dispatch(declare(open_machine(options).gpu.has_value()), options);
+  });
 }
 
 }  // namespace stratbench::bench

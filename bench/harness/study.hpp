@@ -48,6 +48,8 @@ class Arena {
   [[nodiscard]] virtual Work least_work() const = 0;
   [[nodiscard]] virtual bool checks_every_run() const = 0;
   [[nodiscard]] virtual bool run_returns_whole_answer() const { return false; }
+  /// Not empty if a wrong answer could pass the check. The point's verdict then says so.
+  [[nodiscard]] virtual std::string why_unchecked() const { return ""; }
   /// Puts the inputs in place, and returns the call that pays the strategy's own one-off costs.
   virtual std::function<std::unique_ptr<Contender>()> prepare(const Info& strategy,
                                                               int setting) = 0;
@@ -145,5 +147,7 @@ Sources measured_sources();
 
 /// Reads the command line, does what it asks, and returns the exit status.
 int run_study(const Study& study, int argc, char** argv);
+/// The same, for a study that can be declared only once the GPU is chosen, or known to be absent.
+int run_study(const std::function<Study(bool has_gpu)>& declare, int argc, char** argv);
 
 }  // namespace stratbench::bench

@@ -78,11 +78,16 @@ bool is_right(Contender& contender) {
   }
 }
 
-const GpuHold& run_on_held_gpu(Contender& contender, cudaStream_t stream, double run_seconds) {
+const GpuHold& hold_gpu_for_a_run_of(double run_seconds) {
   static GpuHold hold;
+  hold.begin(std::min(2 * run_seconds + 0.001, 0.2));
+  return hold;
+}
+
+const GpuHold& run_on_held_gpu(Contender& contender, cudaStream_t stream, double run_seconds) {
   contender.poison();
   contender.reset();
-  hold.begin(std::min(2 * run_seconds + 0.001, 0.2));
+  const GpuHold& hold = hold_gpu_for_a_run_of(run_seconds);
   contender.run(stream);
   return hold;
 }
@@ -130,6 +135,12 @@ Audit audit_return(Contender& contender, cudaStream_t stream, const TailLimits& 
 
 bool leaves_work_in_default_stream(Contender& contender, cudaStream_t stream) {
   run_on_held_gpu(contender, stream, 0);
+  return is_busy(cudaStreamLegacy);
+}
+
+bool leaves_work_in_default_stream(const std::function<void()>& enqueue, double seconds) {
+  hold_gpu_for_a_run_of(seconds + 0.001);
+  enqueue();
   return is_busy(cudaStreamLegacy);
 }
 

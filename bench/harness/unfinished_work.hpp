@@ -38,6 +38,8 @@ Audit audit_return(Contender& contender, cudaStream_t stream, const TailLimits& 
 
 /// Runs the strategy once more.
 bool leaves_work_in_default_stream(Contender& contender, cudaStream_t stream);
+/// The same for any code, which takes about `seconds` to queue its work.
+bool leaves_work_in_default_stream(const std::function<void()>& enqueue, double seconds);
 
 extern const char* const kDefaultStreamCause;
 extern const char* const kOtherStreamCause;

@@ -8,6 +8,20 @@
 #include <iostream>
 
 namespace stratbench::bench {
+namespace {
+
+/// A process has one at most.
+Watchdog* on_duty = nullptr;
+
+}  // namespace
+
+ExpectedDeath::ExpectedDeath(const std::string& reason) {
+  if (on_duty != nullptr) on_duty->leave_word(on_duty->step_ + "\n" + reason);
+}
+
+ExpectedDeath::~ExpectedDeath() {
+  if (on_duty != nullptr) on_duty->leave_word(on_duty->step_);
+}
 
 Watchdog::Watchdog(const std::string& breadcrumb, double deadline_seconds)
     : deadline_seconds_(deadline_seconds) {
@@ -16,9 +30,11 @@ Watchdog::Watchdog(const std::string& breadcrumb, double deadline_seconds)
     if (breadcrumb_ < 0) throw BadInput(breadcrumb + ": cannot be written");
   }
   patrol_ = std::thread([this] { patrol(); });
+  on_duty = this;
 }
 
 Watchdog::~Watchdog() {
+  on_duty = nullptr;
   rest();
   {
     const std::scoped_lock lock(mutex_);

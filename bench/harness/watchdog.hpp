@@ -28,6 +28,7 @@ class Watchdog {
   [[noreturn]] void abandon(const std::string& reason);
 
  private:
+  friend class ExpectedDeath;
   using Clock = std::chrono::steady_clock;
 
   void patrol();
@@ -41,6 +42,15 @@ class Watchdog {
   std::string step_;
   std::optional<Clock::time_point> due_;
   std::thread patrol_;
+};
+
+/// While one lives, an end of the process has this reason, which may start with "skipped: ".
+class ExpectedDeath {
+ public:
+  explicit ExpectedDeath(const std::string& reason);
+  ExpectedDeath(const ExpectedDeath&) = delete;
+  ExpectedDeath& operator=(const ExpectedDeath&) = delete;
+  ~ExpectedDeath();
 };
 
 }  // namespace stratbench::bench

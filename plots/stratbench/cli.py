@@ -3,6 +3,7 @@
 import math
 import os
 import re
+import shlex
 import signal
 import sys
 import time
@@ -22,20 +23,46 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-Targets = Annotated[list[str] | None, typer.Argument(help="Studies, or paths of study binaries.")]
+Targets = Annotated[list[str] | None, typer.Argument(help="Studies, .cu files, or paths of study binaries.")]
 Sets = Annotated[
     list[str] | None, typer.Option("--set", metavar="AXIS=V", help="An axis or a knob; see list.")
 ]
 Input = Annotated[Path | None, typer.Option("--input", help="In place of the generated input.")]
 Device = Annotated[int | None, typer.Option(min=0, help="The GPU to use.")]
+IncludeFolders = Annotated[list[Path] | None, typer.Option("-I", metavar="DIR", help="A .cu file's include folder.")]
+Defines = Annotated[list[str] | None, typer.Option("-D", metavar="NAME[=V]", help="A .cu file's macro.")]
+LibraryFolders = Annotated[list[Path] | None, typer.Option("-L", metavar="DIR", help="A .cu file's library folder.")]
+Libraries = Annotated[list[str] | None, typer.Option("-l", metavar="NAME", help="A .cu file's library, such as cublas.")]
+NvccFlags = Annotated[list[str] | None, typer.Option("--nvcc-flag", metavar="FLAG", help="Passed to nvcc for a .cu file.")]
+
+
+def _built(
+    targets: list[str] | None,
+    include_folders: IncludeFolders,
+    defines: Defines,
+    library_folders: LibraryFolders,
+    libraries: Libraries,
+    nvcc_flags: NvccFlags,
+) -> dict[str, str]:
+    from stratbench.running.one_file import BuildOptions, build_files
+
+    options = BuildOptions(include_folders or [], defines or [], library_folders or [], libraries or [], nvcc_flags or [])
+    return build_files(targets or [], options)
 
 
 @app.command("list")
-def list_command(targets: Targets = None, device: Device = None) -> None:
+def list_command(targets: Targets = None, device: Device = None,
+    include_folders: IncludeFolders = None,
+    defines: Defines = None,
+    library_folders: LibraryFolders = None,
+    libraries: Libraries = None,
+    nvcc_flags: NvccFlags = None,
+) -> None:
     """Show studies, axes, strategies, and what this GPU cannot run."""
     from stratbench.commands.listing import list_studies
 
-    list_studies(targets or [], device)
+    built = _built(targets, include_folders, defines, library_folders, libraries, nvcc_flags)
+    list_studies(list(built), device)
 
 
 @app.command()
@@ -70,6 +97,12 @@ def run(
     require_gpu: Annotated[
         bool, typer.Option("--require-gpu", help="Exit 2 rather than measure the CPU alone.")
     ] = False,
+    cold: Annotated[bool, typer.Option("--cold", help="Flush L2 before each run.")] = False,
+    include_folders: IncludeFolders = None,
+    defines: Defines = None,
+    library_folders: LibraryFolders = None,
+    libraries: Libraries = None,
+    nvcc_flags: NvccFlags = None,
 ) -> None:
     """Measure, print the verdicts, and write the results and the report."""
     from stratbench.running.binaries import find_binaries
@@ -77,11 +110,12 @@ def run(
     from stratbench.running.request import Request
 
     flags = ["--quick"] * quick + ["--full"] * full + ["--control"] * control
-    flags += ["--require-gpu"] * require_gpu
+    flags += ["--require-gpu"] * require_gpu + ["--cold"] * cold
     flags += [f"--benchmark_repetitions={repetitions}"] if repetitions else []
     if budget is not None and math.isnan(budget):
         raise BadInputError("--budget: give a number of seconds")
-    request = Request(targets or [], strategy or [], sets or [], input_file, flags)
+    built = _built(targets, include_folders, defines, library_folders, libraries, nvcc_flags)
+    request = Request(list(built), strategy or [], sets or [], input_file, flags, built)
     if profile:
         from stratbench.commands.one_case import become
 
@@ -105,12 +139,18 @@ def solve(
     sets: Sets = None,
     input_file: Input = None,
     device: Device = None,
+    include_folders: IncludeFolders = None,
+    defines: Defines = None,
+    library_folders: LibraryFolders = None,
+    libraries: Libraries = None,
+    nvcc_flags: NvccFlags = None,
 ) -> None:
     """Print the answer that one strategy computes, as CSV."""
     from stratbench.commands.one_case import become
     from stratbench.running.request import Request
 
-    become(Request([study], [strategy], sets or [], input_file), "--solve", device)
+    built = _built([study], include_folders, defines, library_folders, libraries, nvcc_flags)
+    become(Request(list(built), [strategy], sets or [], input_file), "--solve", device)
 
 
 @app.command()
@@ -215,15 +255,25 @@ def compare(
 
 @app.command()
 def new(
-    pattern: Annotated[str, typer.Argument(help="reduce_loop, event_loop or compaction.")],
+    pattern: Annotated[str, typer.Argument(help="kernels, reduce_loop, event_loop or compaction.")],
     folder: Path,
 ) -> None:
-    """Write a project that races a pattern's strategies on your own problem."""
+    """Write a starter that races your own kernels, or a pattern's strategies on your problem."""
     from stratbench.commands.new import new_project
 
-    new_project(pattern, folder)
-    say(f"Put your problem in {folder / 'problem.cu'}. Then, in that folder:")
-    say("  cmake --workflow --preset report")
+    source = new_project(pattern, folder)
+    say(f"Put your code in {source}. Then:")
+    say(f"  stratbench run {shlex.quote(str(source))}")
+    if pattern != "kernels":
+        say("Or, in that folder: cmake --workflow --preset report")
+
+
+@app.command("include-dir")
+def include_dir_command() -> None:
+    """Print the folder to give to nvcc -I, to use the strategies without CMake."""
+    from stratbench.commands.include_dir import include_dir
+
+    print(include_dir())
 
 
 def main() -> None:

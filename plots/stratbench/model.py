@@ -165,6 +165,8 @@ class Point:
     narrows: str
     """For a point that was added near a crossover, the axis along which that lies."""
     cases: list[Case] = field(default_factory=list)
+    device_bytes: float | None = None
+    flops: float | None = None
 
 
 def caution(points: Iterable[Point]) -> str:
@@ -189,6 +191,19 @@ class Result:
     @property
     def machine(self) -> str:
         return self.fact("gpu") if self.has_gpu else "no GPU"
+
+    @property
+    def is_cold(self) -> bool:
+        return self.context.get("cold") is True
+
+    @property
+    def cache(self) -> str:
+        return "cold L2" if self.is_cold else "warm L2"
+
+    @property
+    def machine_and_cache(self) -> str:
+        """Such as "NVIDIA H100, warm L2"."""
+        return f"{self.machine}, {self.cache}" if self.has_gpu else self.machine
 
     @property
     def cases(self) -> list[Case]:

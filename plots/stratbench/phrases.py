@@ -142,6 +142,12 @@ def above_floor(entry: Entry, point: Point) -> str:
     return "fits in L2" if point.fits_l2 else ""
 
 
+def rates(entry: Entry, point: Point) -> list[str]:
+    """Of the least work that the job needs, as far as the study states it."""
+    stated = (("byte", point.device_bytes), ("flop", point.flops))
+    return [rate(1e6 * work / entry.time, unit) for unit, work in stated if work]
+
+
 def crossing(crossover: Crossover, axis: Axis) -> str:
     between = f"between {axis.show(crossover.low)} and {axis.show(crossover.high)}"
     if crossover.estimate is None:

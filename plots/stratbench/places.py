@@ -15,6 +15,10 @@ def own_results() -> Path:
     return Path(os.environ.get("STRATBENCH_RESULTS", "stratbench-results"))
 
 
+def user_cache() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").resolve() / "stratbench"
+
+
 def results_at(typed: Path) -> Path:
     """The path as typed, or else the published folder of that name, such as h200."""
     published = PUBLISHED / typed

@@ -131,6 +131,8 @@ def _point(raw: Any, study: Study) -> Point:
         clock_mhz=optional("sm_clock_mhz"),
         conditions=_conditions(raw),
         narrows=_text(raw.get("narrows", "")),
+        device_bytes=optional("device_bytes"),
+        flops=optional("flops"),
     )
 
 

@@ -1,12 +1,13 @@
 """What the commands print."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from stratbench import phrases
 from stratbench.analysis.comparison import Comparison
 from stratbench.analysis.ranges import Slice, all_slices
 from stratbench.analysis.statistics import NOISE_BAND
-from stratbench.analysis.verdicts import judge
+from stratbench.analysis.verdicts import Judged, judge
 from stratbench.model import Result, Study, caution
 from stratbench.quantities import counted, duration, plain_digits
 
@@ -31,19 +32,34 @@ def _along(study: Study, along: Slice) -> str:
     return f"along {along.axis.name} ({others})" if others else f"along {along.axis.name}"
 
 
-def verdict_lines(result: Result) -> Iterator[str]:
+def _standings(each: Judged) -> Iterator[str]:
+    for entry in sorted(each.verdict.entries.values(), key=lambda entry: entry.time):
+        figures = [duration(entry.time), *phrases.rates(entry, each.point)]
+        figures += [f"one-off {duration(entry.one_off)}"] * (entry.one_off > entry.time / 10)
+        yield f"      {entry.title:<32} {'; '.join(figures)}"
+
+
+def _skips(result: Result) -> Iterator[str]:
+    skipped = (case for case in result.cases if case.error and not case.failed)
+    for (name, reason), count in Counter((case.strategy, case.error) for case in skipped).items():
+        yield f"  {name}, in {counted(count, 'case')}: {reason}"
+
+
+def verdict_lines(result: Result, every_strategy: bool = False) -> Iterator[str]:
     study, judged = result.study, judge(result)
-    yield f"{study.name} on {result.machine}: {study.question}"
+    yield f"{study.name} on {result.machine_and_cache}: {study.question}"
     if not judged:
         yield "  nothing could be measured"
     for each in judged:
         verdict = each.verdict
         if study.is_race:
             yield (
-                f"  {study.describe(each.point.values)}: {phrases.answer(verdict)}; "
+                f"  {study.describe(each.point.values) or 'Use'}: {phrases.answer(verdict)}; "
                 f"{duration(verdict.choice.time)}; gain: {phrases.gain(verdict)}"
                 + caution([each.point])
             )
+            if every_strategy and not each.point.narrows:
+                yield from _standings(each)
         else:
             for name, entry in verdict.entries.items():
                 yield f"  {name:<22} {phrases.price(entry)}{caution([each.point])}"
@@ -51,6 +67,8 @@ def verdict_lines(result: Result) -> Iterator[str]:
         if (crossings := phrases.crossings(along)) != "none":
             doubt = caution(each.point for each in along.points)
             yield f"  {_along(study, along)}, the lead passes {crossings}{doubt}"
+    if every_strategy and result.has_gpu:
+        yield from _skips(result)
     yield from (f"  {case.name}: {case.error}" for case in result.cases if case.failed)
     yield from (f"  Warning: {warning}" for warning in phrases.warnings(result))
     if control := phrases.control(result):

@@ -10,39 +10,50 @@
 
 namespace stratbench {
 
+inline bool is_capturing(cudaStream_t stream) {
+  cudaStreamCaptureStatus status{};
+  STRATBENCH_CHECK(cudaStreamIsCapturing(stream, &status));
+  return status != cudaStreamCaptureStatusNone;
+}
+
 class Graph {
  public:
+  using LoopBody = std::function<void(cudaStream_t, cudaGraphConditionalHandle)>;
+
   Graph() = default;
 
   /// The graph of whatever `enqueue(stream)` queues.
   static Graph capture(const std::function<void(cudaStream_t)>& enqueue) {
-    const Description graph = empty_description();
-    capture_into(graph.get(), enqueue);
-    return Graph(graph.get());
+    const Stream stream;
+    STRATBENCH_CHECK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal));
+    return Graph(Description(end_capture_after(enqueue, stream, true)).get());
   }
 
   /// A do-while loop round whatever `enqueue(stream, condition)` queues. A kernel in the body ends
   /// the loop with `cudaGraphSetConditional(condition, 0)`.
-  static Graph capture_loop(
-      const std::function<void(cudaStream_t, cudaGraphConditionalHandle)>& enqueue) {
-    const Description graph = empty_description();
-    cudaGraphConditionalHandle condition = 0;
-    STRATBENCH_CHECK(
-        cudaGraphConditionalHandleCreate(&condition, graph.get(), 1, cudaGraphCondAssignDefault));
-    cudaGraphNodeParams loop = {};
-    loop.type = cudaGraphNodeTypeConditional;
-    loop.conditional.handle = condition;
-    loop.conditional.type = cudaGraphCondTypeWhile;
-    loop.conditional.size = 1;
-    cudaGraphNode_t node = nullptr;
+  static Graph capture_loop(const LoopBody& enqueue) {
+    cudaGraph_t graph = nullptr;
+    STRATBENCH_CHECK(cudaGraphCreate(&graph, 0));
+    const Description owner(graph);
+    add_loop(graph, nullptr, 0, enqueue);
+    return Graph(graph);
+  }
+
+  /// Adds the same loop to the graph that `stream` is capturing, which could not launch a graph.
+  static void add_loop_to_capture(cudaStream_t stream, const LoopBody& enqueue) {
+    cudaStreamCaptureStatus status{};
+    cudaGraph_t graph = nullptr;
+    const cudaGraphNode_t* before = nullptr;
+    size_t count = 0;
 #if CUDART_VERSION >= 13000
-    STRATBENCH_CHECK(cudaGraphAddNode(&node, graph.get(), nullptr, nullptr, 0, &loop));
+    STRATBENCH_CHECK(cudaStreamGetCaptureInfo(stream, &status, nullptr, &graph, &before, nullptr, &count));
+    cudaGraphNode_t loop = add_loop(graph, before, count, enqueue);
+    STRATBENCH_CHECK(cudaStreamUpdateCaptureDependencies(stream, &loop, nullptr, 1, cudaStreamSetCaptureDependencies));
 #else
-    STRATBENCH_CHECK(cudaGraphAddNode(&node, graph.get(), nullptr, 0, &loop));
+    STRATBENCH_CHECK(cudaStreamGetCaptureInfo(stream, &status, nullptr, &graph, &before, &count));
+    cudaGraphNode_t loop = add_loop(graph, before, count, enqueue);
+    STRATBENCH_CHECK(cudaStreamUpdateCaptureDependencies(stream, &loop, 1, cudaStreamSetCaptureDependencies));
 #endif
-    capture_into(loop.conditional.phGraph_out[0],
-                 [&](cudaStream_t stream) { enqueue(stream, condition); });
-    return Graph(graph.get());
   }
 
   void launch(cudaStream_t stream) const {
@@ -58,24 +69,38 @@ class Graph {
     executable_.reset(executable);
   }
 
-  static Description empty_description() {
-    cudaGraph_t graph = nullptr;
-    STRATBENCH_CHECK(cudaGraphCreate(&graph, 0));
-    return Description(graph);
+  static cudaGraphNode_t add_loop(cudaGraph_t graph, const cudaGraphNode_t* before, size_t count, const LoopBody& enqueue) {
+    cudaGraphConditionalHandle condition = 0;
+    STRATBENCH_CHECK(cudaGraphConditionalHandleCreate(&condition, graph, 1, cudaGraphCondAssignDefault));
+    cudaGraphNodeParams loop = {};
+    loop.type = cudaGraphNodeTypeConditional;
+    loop.conditional.handle = condition;
+    loop.conditional.type = cudaGraphCondTypeWhile;
+    loop.conditional.size = 1;
+    cudaGraphNode_t node = nullptr;
+#if CUDART_VERSION >= 13000
+    STRATBENCH_CHECK(cudaGraphAddNode(&node, graph, before, nullptr, count, &loop));
+#else
+    STRATBENCH_CHECK(cudaGraphAddNode(&node, graph, before, count, &loop));
+#endif
+    const Stream body;
+    STRATBENCH_CHECK(cudaStreamBeginCaptureToGraph(body, loop.conditional.phGraph_out[0], nullptr, nullptr, 0, cudaStreamCaptureModeThreadLocal));
+    end_capture_after([&](cudaStream_t stream) { enqueue(stream, condition); }, body, false);
+    return node;
   }
 
-  static void capture_into(cudaGraph_t graph, const std::function<void(cudaStream_t)>& enqueue) {
-    const Stream stream;
-    STRATBENCH_CHECK(cudaStreamBeginCaptureToGraph(stream, graph, nullptr, nullptr, 0,
-                                                   cudaStreamCaptureModeThreadLocal));
+  static cudaGraph_t end_capture_after(const std::function<void(cudaStream_t)>& enqueue, cudaStream_t stream, bool owns_graph) {
+    cudaGraph_t graph = nullptr;
     try {
       enqueue(stream);
     } catch (...) {
       // An open capture would make this thread's later CUDA calls fail.
-      cudaStreamEndCapture(stream, &graph);
+      if (cudaStreamEndCapture(stream, &graph) == cudaSuccess && owns_graph) cudaGraphDestroy(graph);
+      cudaGetLastError();
       throw;
     }
     STRATBENCH_CHECK(cudaStreamEndCapture(stream, &graph));
+    return graph;
   }
 
   Owned<cudaGraphExec_t, cudaGraphExecDestroy> executable_;

@@ -4,6 +4,7 @@
 
 #include <deque>
 #include <list>
+#include <stdexcept>
 #include <utility>
 #include <vector>
 
@@ -79,6 +80,7 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned /*flags*/) 
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+  if (stream_of(stream).capturing != nullptr) throw std::logic_error("a wait during a capture");
   stream_of(stream).run_up_to(stream_of(stream).end());
   return cudaSuccess;
 }
@@ -127,6 +129,20 @@ cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph
                                           const void*, size_t, cudaStreamCaptureMode) {
   stream->capturing = graph;
   return cudaSuccess;
+}
+
+cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode) {
+  return cudaGraphCreate(&stream->capturing, 0);
+}
+
+cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status) {
+  *status = stream_of(stream).capturing != nullptr ? cudaStreamCaptureStatusActive : cudaStreamCaptureStatusNone;
+  return cudaSuccess;
+}
+
+cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureStatus* status, void*, cudaGraph_t* graph, const cudaGraphNode_t**, void*, size_t*) {
+  *graph = stream->capturing;
+  return cudaStreamIsCapturing(stream, status);
 }
 
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {

@@ -111,6 +111,8 @@ def compare(old: Run, new: Run) -> Comparison:
         for key, what in (("input_hash", "input"), ("source_hash", "code")):
             if before.fact(key) != after.fact(key):
                 comparison.cautions.append(f"{name}: the two runs measured different {what}")
+        if before.is_cold != after.is_cold:
+            comparison.cautions.append(f"{name}: the old run had a {before.cache}, and the new a {after.cache}")
         for which, result in (("old", before), ("new", after)):
             messages = dict.fromkeys(c.message for point in result.points for c in point.conditions)
             comparison.cautions += [f"{name}: in the {which} run, {text}" for text in messages]

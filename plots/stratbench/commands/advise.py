@@ -6,6 +6,7 @@ import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
+from urllib.parse import unquote
 
 from stratbench import phrases
 from stratbench.analysis.advice import Advice, Limits, advise, wanted_point
@@ -35,7 +36,11 @@ def _load(study: str, source: Path | None) -> Result:
 
 
 def _command(result: Result, advice: Advice) -> str:
-    words = ["stratbench", "run", result.study.name]
+    try:
+        target = shlex.split(unquote(result.fact("run_with")))
+    except ValueError as error:
+        raise BadInputError(f"{result.path}: damaged result: run_with: {error}") from error
+    words = ["stratbench", "run", *(target or [result.study.name]), *["--cold"] * result.is_cold]
     for name, value in advice.values.items():
         if result.study.axes[name].is_mentioned_at(value):
             words += ["--set", f"{name}={plain_digits(value)}"]
@@ -72,6 +77,7 @@ def _as_json(result: Result, advice: Advice) -> dict[str, object]:
             for name, value in advice.values.items()
         },
         "gpu": result.machine,
+        "cold": result.is_cold,
         "recommended": verdict.choice.name if verdict and not verdict.is_too_noisy else None,
         "outcome": verdict.outcome if verdict else "not measured",
         "candidates": verdict.unbeaten_names if verdict else [],
@@ -115,7 +121,7 @@ def _as_lines(result: Result, advice: Advice) -> Iterator[str]:
     if advice.interpolated:
         sources = "; ".join(study.describe(point.values) for point in advice.sources)
         yield f"This interpolates between measured points: {sources}."
-    yield f"The figures are from {result.machine}, in {result.path}"
+    yield f"The figures are from {result.machine_and_cache}, in {result.path}"
     yield from (f"Warning: {warning}" for warning in phrases.warnings(result, advice.sources))
     if not advice.sources or advice.interpolated or (verdict and verdict.is_too_noisy):
         yield f"To measure it: {_command(result, advice)}"

@@ -70,7 +70,7 @@ def run(request: Request, device: int | None, folder: Path, resume: bool, effort
         for plan in plans:
             for result in results:
                 if result.path == result_path(folder, plan):
-                    for line in ["", *verdict_lines(result)]:
+                    for line in ["", *verdict_lines(result, every_strategy=bool(plan.run_with))]:
                         say(line)
         missing = [each.study.name for each in plans if not result_path(folder, each).exists()]
         if effort.budget and missing:

@@ -28,7 +28,8 @@ def _summary(each: Measured) -> str:
     if (shown := headline(study, each.judged)) is None:
         return f"On {each.label}, no case has a time."
     place = study.describe(shown.point.values) or "its one point"
-    opening = f"On {each.label}, at {place}{caution([shown.point])}:"
+    cache = f" with a {each.result.cache}" * each.result.has_gpu
+    opening = f"On {each.label}, at {place}{cache}{caution([shown.point])}:"
     return " ".join([opening, phrases.advice(shown.verdict), *phrases.caveats(shown.verdict)])
 
 

@@ -1,9 +1,7 @@
 """Finds study binaries, builds them for an installed package, and asks them about themselves."""
 
-import hashlib
 import json
 import os
-import shutil
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -15,19 +13,9 @@ from stratbench.errors import BadInputError
 from stratbench.model import Study
 from stratbench.places import HOME
 from stratbench.reader import parse_study
-from stratbench.running.locks import exclusive
+from stratbench.running.cache import build, build_folder
 
 _PREFIX = "stratbench-"
-
-
-def _cache() -> Path:
-    """A build folder for each installation and state of the sources."""
-    digest = hashlib.sha256(os.fsencode(HOME))
-    for folder in ("strategies", "bench", "cmake"):
-        for path in sorted((HOME / folder).rglob("*.*")):
-            digest.update(path.read_bytes())
-    root = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    return root / "stratbench" / digest.hexdigest()[:16]
 
 
 def builds_on_demand() -> bool:
@@ -36,7 +24,7 @@ def builds_on_demand() -> bool:
 
 
 def built_studies() -> dict[str, Path]:
-    folder = _cache() / "bin" if builds_on_demand() else Path(os.environ["STRATBENCH_BIN"])
+    folder = build_folder() / "bin" if builds_on_demand() else Path(os.environ["STRATBENCH_BIN"])
     paths = sorted(path for path in folder.glob(f"{_PREFIX}*") if os.access(path, os.X_OK))
     return {path.name.removeprefix(_PREFIX): path for path in paths}
 
@@ -48,20 +36,10 @@ def available_studies() -> list[str]:
 
 
 def _build(names: list[str]) -> None:
-    if shutil.which("cmake") is None:
-        raise BadInputError("building a study needs CMake 3.25 or later on the PATH")
-    folder = _cache()
-    print(f"Building {', '.join(names)} in {folder}, once.", file=sys.stderr)
-    targets = [_PREFIX + name for name in names]
-    jobs = str(len(os.sched_getaffinity(0)))
-    log = folder / "build.log"
-    with exclusive(folder, wait=True), log.open("wb") as output:
-        for command in (
-            ["cmake", "-S", str(HOME), "-B", str(folder), "-DSTRATBENCH_PYTHON=OFF"],
-            ["cmake", "--build", str(folder), "--parallel", jobs, "--target", *targets],
-        ):
-            if subprocess.run(command, stdout=output, stderr=output, check=False).returncode:
-                raise BadInputError(f"the build failed; it needs the CUDA toolkit. See {log}")
+    print(f"Building {', '.join(names)} in {build_folder()}, once.", file=sys.stderr)
+    log = build_folder() / "build.log"
+    if not build([_PREFIX + name for name in names], log, {}):
+        raise BadInputError(f"the build failed. See {log}")
 
 
 def find_binaries(targets: Sequence[str]) -> list[Path]:
@@ -73,7 +51,7 @@ def find_binaries(targets: Sequence[str]) -> list[Path]:
     for target in wanted:
         if target not in available and not (Path(target).is_file() and os.access(target, os.X_OK)):
             raise BadInputError(
-                f"{target}: no such study or binary; there are {', '.join(available)}"
+                f"{target}: no such study, binary or .cu file; there are {', '.join(available)}"
             )
     built = built_studies()
     if missing := [name for name in wanted if name in available and name not in built]:
@@ -104,6 +82,8 @@ class Plan:
     cases: int
     takes_more_points: bool
     """False for a binary that was built against a release which could not narrow crossovers."""
+    run_with: str = ""
+    """For a .cu file, the arguments of `run` that build it."""
 
 
 def plan(binary: Path, arguments: Sequence[str]) -> Plan:

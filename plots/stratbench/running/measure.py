@@ -5,6 +5,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import quote
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
@@ -87,6 +88,9 @@ def measure(
 
     def measure_one(plan: Plan, end: float | None) -> bool:
         facts = gpu_facts(machine.bus_id, machine.cuda_driver) if machine.bus_id else {}
+        if plan.run_with:
+            # Google Benchmark's flag gives commas and equals signs a meaning.
+            facts["run_with"] = quote(plan.run_with, safe="/ ")
         context = [f"--benchmark_context={key}={value}" for key, value in facts.items()]
         path = result_path(folder, plan)
         narrows = effort.narrow and plan.takes_more_points

@@ -1,8 +1,8 @@
 """What `run` was asked for, and how that applies to each study."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -18,6 +18,8 @@ class Request:
     sets: Sequence[str]
     input: Path | None
     flags: Sequence[str] = ()
+    run_with: Mapping[str, str] = field(default_factory=dict)
+    """For the binary of each .cu file, the arguments that build it."""
 
     @property
     def arguments(self) -> list[str]:
@@ -54,6 +56,7 @@ class Request:
                 raise BadInputError(f"--input {self.input}: name the study that should read it")
         with ThreadPoolExecutor(4) as pool:
             plans = list(pool.map(lambda binary: plan(binary, self.arguments), binaries))
+        plans = [replace(each, run_with=self.run_with.get(str(each.binary), "")) for each in plans]
         names = [each.study.name for each in plans]
         for name in names:
             if names.count(name) > 1 or "/" in name:

@@ -87,11 +87,14 @@ class Supervisor:
         status = child.returncode
         if not answered:
             reason = "hung: the process stopped responding"
+        elif reason:
+            # The binary foresaw this end, and left word of its cause.
+            status = 1
         elif status < 0:
             reason = f"crashed: {signal.strsignal(-status)}"
-        elif not reason and said and said[-1].startswith("error: "):
+        elif said and said[-1].startswith("error: "):
             reason = said.pop()
-        elif not reason and (step or status not in (0, 1)):
+        elif step or status not in (0, 1):
             # A strategy that calls exit(2) has not found a fault in the user's arguments.
             status, reason = 1, f"crashed: it ended the process with status {status}"
         for line in said:

@@ -111,9 +111,11 @@ using cudaGraphExec_t = struct CUgraphExec_st*;
 using cudaGraphNode_t = struct CUgraphNode_st*;
 using cudaGraphConditionalHandle = size_t;
 enum cudaStreamCaptureMode { cudaStreamCaptureModeThreadLocal };
+enum cudaStreamCaptureStatus { cudaStreamCaptureStatusNone, cudaStreamCaptureStatusActive };
 enum cudaGraphNodeType { cudaGraphNodeTypeConditional };
 enum cudaGraphConditionalNodeType { cudaGraphCondTypeWhile };
 inline constexpr unsigned cudaGraphCondAssignDefault = 1;
+inline constexpr unsigned cudaStreamSetCaptureDependencies = 1;
 
 struct cudaGraphNodeParams {
   cudaGraphNodeType type;
@@ -129,6 +131,11 @@ cudaError_t cudaGraphCreate(cudaGraph_t*, unsigned);
 cudaError_t cudaGraphDestroy(cudaGraph_t);
 cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t, cudaGraph_t, const void*, const void*,
                                           size_t, cudaStreamCaptureMode);
+cudaError_t cudaStreamBeginCapture(cudaStream_t, cudaStreamCaptureMode);
+cudaError_t cudaStreamIsCapturing(cudaStream_t, cudaStreamCaptureStatus*);
+cudaError_t cudaStreamGetCaptureInfo(cudaStream_t, cudaStreamCaptureStatus*, void*, cudaGraph_t*, const cudaGraphNode_t**, void*, size_t*);
+/// In a chain, every operation already follows the one before it.
+inline cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t, cudaGraphNode_t*, const void*, size_t, unsigned) { return cudaSuccess; }
 cudaError_t cudaStreamEndCapture(cudaStream_t, cudaGraph_t*);
 cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle*, cudaGraph_t, unsigned,
                                              unsigned);

@@ -1,0 +1,77 @@
+// Races kernels that you already have. Each variant is a lambda that queues its work on a stream:
+//
+//   int main(int argc, char** argv) {
+//     stratbench::Race race("update");
+//     race.axis("n", {1e3, 1e5, 2e7});
+//     return race.run(argc, argv, [](stratbench::Setup& at) {
+//       const size_t n = at.count("n");
+//       const float* x = at.input(stratbench::random_floats(n));
+//       float* y = at.output<float>(n, "y");
+//       at.variant("two", [=](cudaStream_t s) { first<<<..., s>>>(y, x); second<<<..., s>>>(y); });
+//       at.variant("fused", [=](cudaStream_t s) { both<<<..., s>>>(y, x); });
+//     });
+//   }
+//
+// `stratbench run my.cu` builds and runs it. race/setup.hpp lists all that `at` offers.
+#pragma once
+
+#include <stratbench/bench/race/setup.hpp>
+
+#include <cuda_runtime.h>
+
+#include <cstdint>
+#include <functional>
+#include <initializer_list>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace stratbench {
+
+/// Whether other values may be tried: those of --set, and powers of two near a crossover.
+enum class Values : std::uint8_t { any, only_these };
+
+class Race {
+ public:
+  explicit Race(std::string name, std::string question = "Which variant is the fastest?")
+      : name_(std::move(name)), question_(std::move(question)) {
+#ifndef __OPTIMIZE__
+    host_code_unoptimised_ = true;
+#endif
+#ifdef __CUDACC_DEBUG__
+    device_code_debuggable_ = true;
+#endif
+  }
+
+  /// Every combination of the axes' values is measured.
+  Race& axis(const std::string& name, std::initializer_list<double> values,
+             Values allowed = Values::any);
+  Race& axis(const std::string& name, std::initializer_list<const char*> choices);
+
+  /// Allows a race with no output, or with one that nothing writes. Its verdicts say "unchecked".
+  Race& allow_unchecked();
+
+  /// Calls `set_up` for each point, and once before that to learn the variants' names. It returns
+  /// the exit status.
+  int run(int argc, char** argv, const std::function<void(Setup&)>& set_up) const;
+
+ private:
+  struct DeclaredAxis {
+    std::string name;
+    std::vector<double> numbers;
+    std::vector<std::string> choices;
+    Values allowed;
+  };
+
+  std::string name_;
+  std::string question_;
+  std::vector<DeclaredAxis> axes_;
+  bool allows_unchecked_ = false;
+  bool host_code_unoptimised_ = false;
+  bool device_code_debuggable_ = false;
+};
+
+/// Uniform in [low, high), and the same on every machine.
+std::vector<float> random_floats(size_t count, uint64_t seed = 1, float low = -1, float high = 1);
+
+}  // namespace stratbench

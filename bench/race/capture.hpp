@@ -1,0 +1,19 @@
+// Captures code that was not written with graphs in mind.
+#pragma once
+
+#include <stratbench/bench/race/variant.hpp>
+#include <stratbench/core/graph.hpp>
+
+#include <functional>
+
+namespace stratbench::bench {
+
+/// Returns the graph that `capture` makes, or throws Unsupported with the reason why there is none.
+Graph capture_or_skip(const std::function<Graph()>& capture);
+
+/// Throws if `enqueue` returns with work left in the default stream. Its time would miss
+/// that work, and its kernels would run in no fixed order.
+void refuse_default_stream(const Variant::Enqueue& enqueue, cudaStream_t stream,
+                           double enqueue_seconds);
+
+}  // namespace stratbench::bench
