@@ -1,7 +1,13 @@
 add_executable(host_tests cpp/numbers_test.cpp cpp/fasta_test.cpp cpp/core_test.cpp
   cpp/conditions_test.cpp cpp/median_test.cpp cpp/direct_method_test.cu cpp/dense_check_test.cu
   ../bench/reduce_loop/alignment.cpp)
-add_executable(gpu_tests cpp/gpu_main.cpp cpp/compaction_test.cu cpp/event_loop_test.cu)
+add_executable(gpu_tests cpp/gpu_main.cpp cpp/compaction_test.cu cpp/event_loop_test.cu
+  cpp/shipped_patterns_test.cu cpp/shipped_copies_test.cu)
+if(TARGET nested_loop_relocatable)
+  target_sources(gpu_tests PRIVATE cpp/shipped_kernels_test.cu)
+  target_link_libraries(gpu_tests PRIVATE nested_loop_relocatable CUDA::cublas)
+  set_target_properties(gpu_tests PROPERTIES CUDA_RESOLVE_DEVICE_SYMBOLS OFF)
+endif()
 foreach(program host_tests gpu_tests)
   target_link_libraries(${program} PRIVATE stratbench::bench GTest::gtest)
   add_test(NAME ${program} COMMAND ${program} --gtest_brief=1)
@@ -23,13 +29,16 @@ set_target_properties(mock_nvml PROPERTIES OUTPUT_NAME nvidia-ml SOVERSION 1
 stratbench_add_study(faulty SOURCES faulty/study.cu)
 stratbench_add_study(simulated SOURCES simulated/study.cpp)
 stratbench_add_study(forgetful SOURCES forgetful/study.cu)
+stratbench_add_study(slips SOURCES slips/race.cu)
 add_subdirectory(debug)
-set(test_studies stratbench-faulty stratbench-simulated stratbench-forgetful stratbench-debug)
+set(test_studies stratbench-faulty stratbench-simulated stratbench-forgetful stratbench-slips
+  stratbench-debug)
 set_target_properties(${test_studies} PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
 foreach(target host_tests gpu_tests registers_alone gpu_neighbour ${test_studies} plain_program
-    stratbench-jacobi stratbench-metropolis stratbench-neighbour_pairs)
+    stratbench-jacobi stratbench-metropolis stratbench-neighbour_pairs stratbench-fused_or_not
+    stratbench-stencil stratbench-loop_ladder)
   stratbench_warn(${target})
 endforeach()
 

@@ -33,6 +33,12 @@ def built(name):
     return pytest.skip(f"{name} is not built")
 
 
+def nvcc_of_the_build():
+    built("faulty")
+    entry = (BUILD / "CMakeCache.txt").read_text().partition("\nCMAKE_CUDA_COMPILER:")[2]
+    return entry.partition("=")[2].partition("\n")[0] or "nvcc"
+
+
 def execute(*command, status=0, env=None, **options):
     done = subprocess.run(
         list(map(str, command)),

@@ -6,7 +6,17 @@ import sys
 
 import pytest
 
-from programs import BUILD, ROOT, as_a_user, built, execute, refusal, slow, stratbench
+from programs import (
+    BUILD,
+    ROOT,
+    as_a_user,
+    built,
+    execute,
+    nvcc_of_the_build,
+    refusal,
+    slow,
+    stratbench,
+)
 
 
 def pip_install(what, folder):
@@ -25,6 +35,8 @@ def test_a_wheel_builds_a_study_on_first_use(tmp_path):
     ]
     as_a_user(command, "run", "nested_loop", "--quick", "--strategy=cpu_*", cwd=tmp_path)
     assert "cpu_single" in (tmp_path / "stratbench-results" / "report.html").read_text()
+    as_a_user(command, "new", "kernels", ".", cwd=tmp_path)
+    assert "fused_graph" in as_a_user(command, "list", "kernels.cu", cwd=tmp_path).stdout
     as_a_user(command, "new", "compaction", "mine", cwd=tmp_path)
     as_a_user("cmake", "--preset", "report", cwd=tmp_path / "mine")
 
@@ -111,14 +123,10 @@ def test_add_subdirectory_offers_the_strategies_without_the_harness(tmp_path):
     [("reduce_loop", "done"), ("event_loop", "record"), ("compaction", "produce")],
 )
 def test_a_missing_member_is_named_in_a_short_error(tmp_path, pattern, member):
-    built("faulty")
     stratbench("new", pattern, tmp_path)
     source = tmp_path / "problem.cu"
     source.write_text(source.read_text().replace(f" {member}(", " misspelt("))
-    cache = (BUILD / "CMakeCache.txt").read_text()
-    nvcc = (
-        cache.partition("\nCMAKE_CUDA_COMPILER:")[2].partition("=")[2].partition("\n")[0] or "nvcc"
-    )
+    nvcc = nvcc_of_the_build()
     includes = [f"-I{BUILD}/include/{part}" for part in ("strategies", "bench")]
     errors = execute(
         nvcc, "-std=c++17", "-ptx", *includes, source, cwd=tmp_path, status=None
@@ -131,4 +139,6 @@ def test_new_overwrites_nothing_and_knows_its_patterns(tmp_path):
     (tmp_path / "CMakeLists.txt").write_text("mine")
     assert "exists already" in refusal("new", "reduce_loop", tmp_path)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
-    assert "compaction, event_loop, reduce_loop" in refusal("new", "fusion", tmp_path / "other")
+    assert "compaction, event_loop, kernels, reduce_loop" in refusal(
+        "new", "fusion", tmp_path / "other"
+    )

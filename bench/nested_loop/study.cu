@@ -26,12 +26,24 @@ namespace {
 template <class Strategy>
 using LoopKernelOf = decltype(Strategy::loop_kernel());
 
+void refuse_a_long_launch(int n) {
+  const bool slow_doubles = device_attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio) > 4;
+  const double cycles = 5.0 * n * n * (slow_doubles ? 150 : 25);
+  if (cycles > 0.5 * 1000 * device_attribute(cudaDevAttrClockRate)) {
+    throw Unsupported("one launch would take over 0.5 s, too near a display watchdog");
+  }
+}
+
 class Quadrature : public WorkloadDefaults {
  public:
   explicit Quadrature(const Point& point)
       : n_(static_cast<int>(point.count("iterations"))), nodes_(n_), exact_(reference_rule(n_)) {}
 
-  Job job(const Info& strategy) { return {n_, nodes_.on(side_of(strategy))}; }
+  Job job(const Info& strategy) {
+    if (std::string_view(strategy.name) == SingleThread::info.name) refuse_a_long_launch(n_);
+    return {n_, nodes_.on(side_of(strategy))};
+  }
+
   Work least_work() const { return {static_cast<double>(n_)}; }
 
   template <class Strategy>

@@ -23,17 +23,31 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-Targets = Annotated[list[str] | None, typer.Argument(help="Studies, .cu files, or paths of study binaries.")]
+Targets = Annotated[
+    list[str] | None, typer.Argument(help="Studies, .cu files, or paths of study binaries.")
+]
 Sets = Annotated[
     list[str] | None, typer.Option("--set", metavar="AXIS=V", help="An axis or a knob; see list.")
 ]
 Input = Annotated[Path | None, typer.Option("--input", help="In place of the generated input.")]
 Device = Annotated[int | None, typer.Option(min=0, help="The GPU to use.")]
-IncludeFolders = Annotated[list[Path] | None, typer.Option("-I", metavar="DIR", help="A .cu file's include folder.")]
-Defines = Annotated[list[str] | None, typer.Option("-D", metavar="NAME[=V]", help="A .cu file's macro.")]
-LibraryFolders = Annotated[list[Path] | None, typer.Option("-L", metavar="DIR", help="A .cu file's library folder.")]
-Libraries = Annotated[list[str] | None, typer.Option("-l", metavar="NAME", help="A .cu file's library, such as cublas.")]
-NvccFlags = Annotated[list[str] | None, typer.Option("--nvcc-flag", metavar="FLAG", help="Passed to nvcc for a .cu file.")]
+IncludeFolders = Annotated[
+    list[Path] | None, typer.Option("-I", metavar="DIR", help="A .cu file's include folder.")
+]
+Defines = Annotated[
+    list[str] | None, typer.Option("-D", metavar="NAME[=V]", help="A .cu file's macro.")
+]
+LibraryFolders = Annotated[
+    list[Path] | None, typer.Option("-L", metavar="DIR", help="A .cu file's library folder.")
+]
+Libraries = Annotated[
+    list[str] | None,
+    typer.Option("-l", metavar="NAME", help="A .cu file's library, such as cublas."),
+]
+NvccFlags = Annotated[
+    list[str] | None,
+    typer.Option("--nvcc-flag", metavar="FLAG", help="Passed to nvcc for a .cu file."),
+]
 
 
 def _built(
@@ -46,12 +60,20 @@ def _built(
 ) -> dict[str, str]:
     from stratbench.running.one_file import BuildOptions, build_files
 
-    options = BuildOptions(include_folders or [], defines or [], library_folders or [], libraries or [], nvcc_flags or [])
+    options = BuildOptions(
+        include_folders or [],
+        defines or [],
+        library_folders or [],
+        libraries or [],
+        nvcc_flags or [],
+    )
     return build_files(targets or [], options)
 
 
 @app.command("list")
-def list_command(targets: Targets = None, device: Device = None,
+def list_command(
+    targets: Targets = None,
+    device: Device = None,
     include_folders: IncludeFolders = None,
     defines: Defines = None,
     library_folders: LibraryFolders = None,

@@ -5,8 +5,9 @@
 // Pays for many pieces when you want no kernel, or when their sizes and places change every time.
 #pragma once
 
-#include <stratbench/batching/job.hpp>
+#include <stratbench/batching/queued_copies.cuh>
 #include <stratbench/core/device.cuh>
+#include <stratbench/core/graph.hpp>
 
 namespace stratbench::batching {
 
@@ -15,14 +16,33 @@ class BatchAsync : Requires<needs::batched_copies> {
   static constexpr Info info =
       as_rival({"batch_async", "One cudaMemcpyBatchAsync", needs::batched_copies});
 
-  explicit BatchAsync(const Job& job) : sizes_(job.pieces.size(), job.piece_bytes) {
+  explicit BatchAsync(const Job& job)
+      : piece_by_piece_(job), sizes_(job.pieces.size(), job.piece_bytes) {
+    rebind(job);
+  }
+
+  void run(cudaStream_t stream) {
+    copy_batch(stream);
+    wait(stream);
+  }
+
+  /// The batch cannot be captured, so a graph gets a node for each piece.
+  void enqueue(cudaStream_t stream) {
+    is_capturing(stream) ? piece_by_piece_.enqueue(stream) : copy_batch(stream);
+  }
+
+  void rebind(const Job& job) {
+    piece_by_piece_.rebind(job);
+    to_.clear();
+    from_.clear();
     for (const char* piece : job.pieces) {
       to_.push_back(job.host + to_.size() * job.piece_bytes);
       from_.push_back(const_cast<char*>(piece));
     }
   }
 
-  void run(cudaStream_t stream) {
+ private:
+  void copy_batch([[maybe_unused]] cudaStream_t stream) {
 #if CUDART_VERSION >= 12080
     cudaMemcpyAttributes attributes{};
     attributes.srcAccessOrder = cudaMemcpySrcAccessOrderStream;
@@ -36,10 +56,9 @@ class BatchAsync : Requires<needs::batched_copies> {
                                           &attributes, &first, 1, &failed, stream));
 #endif
 #endif
-    wait(stream);
   }
 
- private:
+  QueuedCopies piece_by_piece_;
   std::vector<void*> to_;
   std::vector<void*> from_;
   std::vector<size_t> sizes_;

@@ -20,6 +20,8 @@ class BlockingCopies {
     }
   }
 
+  void rebind(const Job& job) { job_.rebind(job); }
+
  private:
   Job job_;
 };

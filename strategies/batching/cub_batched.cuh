@@ -17,19 +17,28 @@ class CubBatched {
   static constexpr Info info =
       as_rival({"cub_batched", "cub::DeviceMemcpy::Batched into mapped memory"});
 
-  explicit CubBatched(const Job& job) : from_(DeviceBuffer<const char*>::copy_of(job.pieces)) {
+  explicit CubBatched(const Job& job)
+      : piece_bytes_(job.piece_bytes), from_(job.pieces.size()), to_(from_.size()) {
     if (job.piece_bytes > UINT32_MAX) throw Unsupported("a piece must be under 4 GiB");
-    std::vector<char*> places;
-    for (size_t i = 0; i < from_.size(); ++i) places.push_back(job.host + i * job.piece_bytes);
-    to_ = DeviceBuffer<char*>::copy_of(places);
+    rebind(job);
     sizes_ = DeviceBuffer<uint32_t>::copy_of(std::vector<uint32_t>(from_.size(), job.piece_bytes));
     // Without scratch, CUB only reports how much it wants.
     scratch_ = DeviceBuffer<char>(copy(nullptr));
   }
 
   void run(cudaStream_t stream) {
-    copy(stream);
+    enqueue(stream);
     wait(stream);
+  }
+
+  void enqueue(cudaStream_t stream) { copy(stream); }
+
+  void rebind(const Job& job) {
+    require_same_sizes(job.pieces.size() == from_.size() && job.piece_bytes == piece_bytes_);
+    std::vector<char*> places;
+    for (size_t i = 0; i < from_.size(); ++i) places.push_back(job.host + i * job.piece_bytes);
+    from_.assign(job.pieces.data());
+    to_.assign(places.data());
   }
 
  private:
@@ -40,6 +49,7 @@ class CubBatched {
     return bytes;
   }
 
+  size_t piece_bytes_;
   DeviceBuffer<const char*> from_;
   DeviceBuffer<char*> to_;
   DeviceBuffer<uint32_t> sizes_;

@@ -28,10 +28,14 @@ __global__ void gather_words(const char* const* pieces, size_t piece_bytes, size
 /// Gathers in the widest words that every address allows.
 class Gather {
  public:
-  Gather(const Job& job, char* to)
-      : pieces_(DeviceBuffer<const char*>::copy_of(job.pieces)),
-        piece_bytes_(job.piece_bytes),
-        to_(to) {
+  Gather(const Job& job, char* to) : pieces_(job.pieces.size()), piece_bytes_(job.piece_bytes) {
+    rebind(job, to);
+  }
+
+  void rebind(const Job& job, char* to) {
+    require_same_sizes(job.pieces.size() == pieces_.size() && job.piece_bytes == piece_bytes_);
+    pieces_.assign(job.pieces.data());
+    to_ = to;
     uintptr_t low_bits = piece_bytes_ | reinterpret_cast<uintptr_t>(to);
     for (const char* piece : job.pieces) low_bits |= reinterpret_cast<uintptr_t>(piece);
     const size_t word = low_bits % 16 == 0 ? 16 : low_bits % 4 == 0 ? 4 : 1;
@@ -60,9 +64,13 @@ class GatherKernel {
   explicit GatherKernel(const Job& job) : gather_(job, job.host) {}
 
   void run(cudaStream_t stream) {
-    gather_.enqueue(stream);
+    enqueue(stream);
     wait(stream);
   }
+
+  void enqueue(cudaStream_t stream) const { gather_.enqueue(stream); }
+
+  void rebind(const Job& job) { gather_.rebind(job, job.host); }
 
  private:
   Gather gather_;

@@ -5,28 +5,16 @@
 // Pays when the same pieces are copied many times, and the host's time is what counts.
 #pragma once
 
-#include <stratbench/batching/job.hpp>
-#include <stratbench/core/graph.hpp>
+#include <stratbench/batching/queued_copies.cuh>
+#include <stratbench/core/graph_of.hpp>
 
 namespace stratbench::batching {
 
-class CopyGraph {
+class CopyGraph : public GraphOf<QueuedCopies, Job> {
  public:
   static constexpr Info info = as_rival({"graph", "A graph with a copy node for each piece"});
 
-  explicit CopyGraph(const Job& job)
-      : graph_(Graph::capture([&](cudaStream_t stream) {
-          for (size_t piece = 0; piece < job.pieces.size(); ++piece)
-            job.enqueue_copy(piece, stream);
-        })) {}
-
-  void run(cudaStream_t stream) {
-    graph_.launch(stream);
-    wait(stream);
-  }
-
- private:
-  Graph graph_;
+  using GraphOf::GraphOf;
 };
 
 }  // namespace stratbench::batching

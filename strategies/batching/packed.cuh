@@ -19,9 +19,18 @@ class Packed {
         gather_(job, packed_.data()) {}
 
   void run(cudaStream_t stream) {
+    enqueue(stream);
+    wait(stream);
+  }
+
+  void enqueue(cudaStream_t stream) const {
     gather_.enqueue(stream);
     copy_async(host_, packed_.data(), packed_.size(), stream);
-    wait(stream);
+  }
+
+  void rebind(const Job& job) {
+    gather_.rebind(job, packed_.data());
+    host_ = job.host;
   }
 
  private:

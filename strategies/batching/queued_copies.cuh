@@ -17,9 +17,15 @@ class QueuedCopies {
   explicit QueuedCopies(const Job& job) : job_(job) {}
 
   void run(cudaStream_t stream) {
-    for (size_t piece = 0; piece < job_.pieces.size(); ++piece) job_.enqueue_copy(piece, stream);
+    enqueue(stream);
     wait(stream);
   }
+
+  void enqueue(cudaStream_t stream) const {
+    for (size_t piece = 0; piece < job_.pieces.size(); ++piece) job_.enqueue_copy(piece, stream);
+  }
+
+  void rebind(const Job& job) { job_.rebind(job); }
 
  private:
   Job job_;

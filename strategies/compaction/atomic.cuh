@@ -22,12 +22,13 @@ __global__ void reserve_each_record(Problem problem, size_t first, size_t end,
 }
 
 template <class Problem>
-struct Atomic : Reserving<Problem> {
+struct Atomic : WatchedReserving<Problem> {
   static constexpr Info info{"atomic", "One atomicAdd a record", needs::nothing, gives_up::order,
                              block_knob()};
 
   explicit Atomic(const Job<Problem>& job, int block = info.knob.preset)
-      : Reserving<Problem>(job, reserve_each_record<Problem>, info.knob.checked(block)) {}
+      : WatchedReserving<Problem>(job, reserve_each_record<Watched<Problem>>,
+                                  info.knob.checked(block)) {}
 };
 
 }  // namespace stratbench::compaction

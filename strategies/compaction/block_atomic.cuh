@@ -23,14 +23,14 @@ __global__ __launch_bounds__(kMostTileThreads,
 }
 
 template <class Problem>
-struct BlockAtomic : Reserving<Problem> {
+struct BlockAtomic : WatchedReserving<Problem> {
   static constexpr Info info{"block_atomic", "One atomicAdd a block; writes through shared memory",
                              needs::nothing, gives_up::order, kTileKnob};
 
   explicit BlockAtomic(const Job<Problem>& job, int block = info.knob.preset)
-      : Reserving<Problem>(
-            job, reserve_by_block<Problem>,
-            Tile<Problem>::shape(reserve_by_block<Problem>, job.problem.size(), block)) {}
+      : WatchedReserving<Problem>(
+            job, reserve_by_block<Watched<Problem>>,
+            Tile<Problem>::shape(reserve_by_block<Watched<Problem>>, job.problem.size(), block)) {}
 };
 
 }  // namespace stratbench::compaction

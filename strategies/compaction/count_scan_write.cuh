@@ -32,30 +32,41 @@ __global__ __launch_bounds__(kMostTileThreads,
 }
 
 template <class Problem>
-class CountScanWrite {
+class CountScanWrite : public Delivering<Problem> {
+  using Delivering<Problem>::delivery_;
+
  public:
   static constexpr Info info{"count_scan_write", "Count, scan, then solve again and write",
                              needs::nothing, gives_up::nothing, kTileKnob};
 
   explicit CountScanWrite(const Job<Problem>& job, int block = info.knob.preset)
-      : delivery_(job),
+      : Delivering<Problem>(job),
         shape_(Tile<Problem>::shape(write_tiles<Problem>, job.problem.size(), block)),
         ends_(shape_.grid) {
     scratch_ = DeviceBuffer<char>(scan(nullptr));
   }
 
   uint64_t run(cudaStream_t stream) {
-    const Problem& problem = delivery_.job.problem;
-    launch(count_tiles<Problem>, {shape_.grid, shape_.block}, stream, problem, problem.size(),
-           ends_.data());
-    scan(stream);
-    launch(write_tiles<Problem>, shape_, stream, problem, problem.size(), ends_.data(),
-           delivery_.on_device(), count_.data());
+    solve(count_.data(), stream);
     wait(stream);
     return delivery_.finish(count_[0], stream);
   }
 
+  const Count* enqueue(cudaStream_t stream) {
+    solve(delivery_.count_on_device(), stream);
+    return delivery_.count_on_device();
+  }
+
  private:
+  void solve(Count* count, cudaStream_t stream) {
+    const Problem& problem = delivery_.job.problem;
+    launch(count_tiles<Watched<Problem>>, {shape_.grid, shape_.block}, stream, delivery_.watched(),
+           problem.size(), ends_.data());
+    scan(stream);
+    launch(write_tiles<Problem>, shape_, stream, problem, problem.size(), ends_.data(),
+           delivery_.on_device(), count);
+  }
+
   size_t scan(cudaStream_t stream) {
     size_t bytes = scratch_.size();
     STRATBENCH_CHECK(cub::DeviceScan::InclusiveSum(scratch_.data(), bytes, ends_.data(),
@@ -63,7 +74,6 @@ class CountScanWrite {
     return bytes;
   }
 
-  Delivery<Problem> delivery_;
   Shape shape_;
   DeviceBuffer<Count> ends_;
   PinnedBuffer<Count> count_{1};

@@ -30,6 +30,7 @@ class CpuThreads {
       records.clear();
       for (size_t item = begin; item < end; ++item) {
         const auto found = found_by(job_.problem, item, end);
+        if (found.dropped_some()) throw TooManyRecords(item, Problem::kMost);
         for (int slot = 0; slot < found.count(); ++slot) {
           records.push_back(OutputOf<Problem>::entry(item, found[slot]));
         }
@@ -44,6 +45,8 @@ class CpuThreads {
     });
     return count;
   }
+
+  void rebind(const Job<Problem>& job) { job_.rebind(job); }
 
  private:
   struct alignas(64) List {

@@ -14,20 +14,27 @@
 namespace stratbench::compaction {
 
 template <class Problem>
-class CubIf {
+class CubIf : public Delivering<Problem> {
+  using Delivering<Problem>::delivery_;
+
  public:
   static constexpr Info info =
       as_rival({"cub_if", "cub::DeviceSelect::If straight on a filter's input"});
 
-  explicit CubIf(const Job<Problem>& job) : delivery_(filters_only(job)) {
+  explicit CubIf(const Job<Problem>& job) : Delivering<Problem>(filters_only(job)) {
     // Without scratch, CUB only reports how much it wants.
-    scratch_ = DeviceBuffer<char>(select(nullptr));
+    scratch_ = DeviceBuffer<char>(select(nullptr, nullptr));
   }
 
   uint64_t run(cudaStream_t stream) {
-    select(stream);
+    select(count_.data(), stream);
     wait(stream);
     return delivery_.finish(count_[0], stream);
+  }
+
+  const Count* enqueue(cudaStream_t stream) {
+    select(delivery_.count_on_device(), stream);
+    return delivery_.count_on_device();
   }
 
  private:
@@ -37,20 +44,18 @@ class CubIf {
     return job;
   }
 
-  size_t select([[maybe_unused]] cudaStream_t stream) {
+  size_t select([[maybe_unused]] Count* count, [[maybe_unused]] cudaStream_t stream) {
     size_t bytes = scratch_.size();
     if constexpr (kIsFilter<Problem>) {
       const Problem& problem = delivery_.job.problem;
       STRATBENCH_CHECK(with_filter_output(problem, delivery_.on_device(), [&](auto output) {
-        return cub::DeviceSelect::If(scratch_.data(), bytes, problem.values(), output,
-                                     count_.data(), problem.size(), Keeps<Problem>{problem},
-                                     stream);
+        return cub::DeviceSelect::If(scratch_.data(), bytes, problem.values(), output, count,
+                                     problem.size(), Keeps<Problem>{problem}, stream);
       }));
     }
     return bytes;
   }
 
-  Delivery<Problem> delivery_;
   PinnedBuffer<Count> count_{1};
   DeviceBuffer<char> scratch_;
 };

@@ -51,36 +51,43 @@ struct WriteRecords {
 };
 
 template <class Problem>
-class CubScan {
+class CubScan : public Delivering<Problem> {
+  using Delivering<Problem>::delivery_;
+
  public:
   static constexpr Info info =
       as_rival({"cub_scan", "One cub::DeviceScan, whose iterators count and write"});
 
-  explicit CubScan(const Job<Problem>& job) : delivery_(job) {
+  explicit CubScan(const Job<Problem>& job) : Delivering<Problem>(job) {
     refuse_if_too_many_for_cub(job.problem.size());
     // Without scratch, CUB only reports how much it wants.
-    scratch_ = DeviceBuffer<char>(scan(nullptr));
+    scratch_ = DeviceBuffer<char>(scan(nullptr, nullptr));
   }
 
   uint64_t run(cudaStream_t stream) {
-    scan(stream);
+    scan(count_.data(), stream);
     wait(stream);
     return delivery_.finish(count_[0], stream);
   }
 
+  const Count* enqueue(cudaStream_t stream) {
+    scan(delivery_.count_on_device(), stream);
+    return delivery_.count_on_device();
+  }
+
  private:
   /// A scan of 32-bit numbers is quicker, so it is used wherever the total must fit.
-  size_t scan(cudaStream_t stream) {
+  size_t scan(Count* count, cudaStream_t stream) {
     const bool fits = delivery_.job.problem.size() <= INT32_MAX / Problem::kMost;
-    return fits ? scan_as<uint32_t>(stream) : scan_as<uint64_t>(stream);
+    return fits ? scan_as<uint32_t>(count, stream) : scan_as<uint64_t>(count, stream);
   }
 
   template <class Total>
-  size_t scan_as(cudaStream_t stream) {
+  size_t scan_as(Count* count, cudaStream_t stream) {
     const Problem& problem = delivery_.job.problem;
-    const auto counts = tabulated_input(CountRecords<Problem, Total>{problem});
+    const auto counts = tabulated_input(CountRecords<Watched<Problem>, Total>{delivery_.watched()});
     const TabulatingOutput<WriteRecords<Problem, Total>> ends{
-        {problem, problem.size(), delivery_.on_device(), count_.data()}};
+        {problem, problem.size(), delivery_.on_device(), count}};
     size_t bytes = scratch_.size();
     STRATBENCH_CHECK(cub::DeviceScan::InclusiveScan(scratch_.data(), bytes, counts, ends,
                                                     AddKeepingFlag{},
@@ -88,7 +95,6 @@ class CubScan {
     return bytes;
   }
 
-  Delivery<Problem> delivery_;
   PinnedBuffer<Count> count_ = PinnedBuffer<Count>::zeroed(1);
   DeviceBuffer<char> scratch_;
 };

@@ -20,21 +20,37 @@ class CubSelect {
   explicit CubSelect(const Job<Problem>& job, int block = info.knob.preset)
       : places_(job.problem, info.knob.checked(block)), delivery_(job) {
     // Without scratch, CUB only reports how much it wants.
-    scratch_ = DeviceBuffer<char>(select(nullptr));
+    scratch_ = DeviceBuffer<char>(select(nullptr, nullptr));
   }
 
   uint64_t run(cudaStream_t stream) {
     places_.enqueue(stream);
-    select(stream);
-    return delivery_.finish(counter_.read(stream), stream);
+    select(counter_.data(), stream);
+    const uint64_t count = counter_.read(stream);
+    throw_if_dropped();
+    return delivery_.finish(count, stream);
   }
 
+  const Count* enqueue(cudaStream_t stream) {
+    Count* const count = delivery_.count_on_device();
+    places_.enqueue(stream);
+    select(count, stream);
+    return count;
+  }
+
+  void rebind(const Job<Problem>& job) {
+    delivery_.job.rebind(job);
+    places_.rebind(job.problem);
+  }
+
+  void throw_if_dropped() const { places_.throw_if_dropped(); }
+
  private:
-  size_t select(cudaStream_t stream) {
+  size_t select(Count* count, cudaStream_t stream) {
     size_t bytes = scratch_.size();
     STRATBENCH_CHECK(cub::DeviceSelect::Flagged(
         scratch_.data(), bytes, places_.tagged(), places_.filled(),
-        BoundedOutputOf<Problem>{delivery_.on_device()}, counter_.data(), places_.size(), stream));
+        BoundedOutputOf<Problem>{delivery_.on_device()}, count, places_.size(), stream));
     return bytes;
   }
 

@@ -19,8 +19,8 @@ struct PaddedView {
   ItemCount* counts;
 };
 
-template <class Problem>
-__global__ void solve_padded(Problem problem, size_t size, PaddedView<Problem> padded) {
+template <class Problem, class Given = Problem>
+__global__ void solve_padded(Given problem, size_t size, PaddedView<Problem> padded) {
   // An item's places are written whole, in wide stores: parts of a sector would have to be merged.
   constexpr size_t kBytes = Problem::kMost * sizeof(RecordOf<Problem>);
   struct alignas(kBytes % 16 == 0 ? 16 : alignof(RecordOf<Problem>)) Places {
@@ -49,7 +49,7 @@ struct PaddedStorage {
 };
 
 template <class Problem>
-class PaddedPass {
+class PaddedPass : public DropWatch<Problem> {
  public:
   PaddedPass(const Problem& problem, int block)
       : padded(problem.size()),
@@ -57,8 +57,11 @@ class PaddedPass {
         shape_{blocks_for(problem.size(), block), block} {}
 
   void enqueue(cudaStream_t stream) const {
-    launch(solve_padded<Problem>, shape_, stream, problem_, problem_.size(), padded.view());
+    launch(solve_padded<Problem, Watched<Problem>>, shape_, stream, this->over(problem_),
+           problem_.size(), padded.view());
   }
+
+  void rebind(const Problem& problem) { member::replace(problem_, problem); }
 
   PaddedStorage<Problem, Memory::device> padded;
 
@@ -81,15 +84,24 @@ class Padded {
 
   /// Unlike the other strategies, it leaves the job's output alone and returns its own.
   PaddedView<Problem> run(cudaStream_t stream) {
+    enqueue(stream);
+    wait(stream);
+    throw_if_dropped();
+    return output();
+  }
+
+  PaddedView<Problem> enqueue(cudaStream_t stream) {
     pass_.enqueue(stream);
     if (target_ == Target::host) {
       const PaddedView<Problem> from = pass_.padded.view();
       copy_async(on_host_.records.data(), from.records, on_host_.records.size(), stream);
       copy_async(on_host_.counts.data(), from.counts, on_host_.counts.size(), stream);
     }
-    wait(stream);
     return output();
   }
+
+  void rebind(const Job<Problem>& job) { pass_.rebind(job.problem); }
+  void throw_if_dropped() const { pass_.throw_if_dropped(); }
 
   [[nodiscard]] PaddedView<Problem> output() const {
     return target_ == Target::host ? on_host_.view() : pass_.padded.view();

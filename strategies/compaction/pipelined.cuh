@@ -19,7 +19,8 @@ __global__ void report_count(const Count* count, Count* to_host) {
 }
 
 template <class Problem>
-class Pipelined {
+class Pipelined : public Delivering<Problem> {
+  using Delivering<Problem>::delivery_;
   static constexpr int kBlock = kTileKnob.preset;
   static constexpr size_t kTileItems = kBlock * Tile<Problem>::kItemsPerThread;
 
@@ -31,13 +32,14 @@ class Pipelined {
                              {"chunks", 16, 1, 1024}};
 
   explicit Pipelined(const Job<Problem>& job, int chunks = info.knob.preset)
-      : delivery_(job),
+      : Delivering<Problem>(job),
         ends_(info.knob.checked(chunks)),
-        whole_(Tile<Problem>::shape(reserve_by_block<Problem>, job.problem.size(), kBlock)),
+        whole_(
+            Tile<Problem>::shape(reserve_by_block<Watched<Problem>>, job.problem.size(), kBlock)),
         // A chunk too small to fill the GPU would only add launches.
-        blocks_(
-            std::max<int>(ceil_div(whole_.grid, chunks),
-                          resident_blocks(reserve_by_block<Problem>, kBlock, whole_.shared_bytes))),
+        blocks_(std::max<int>(
+            ceil_div(whole_.grid, chunks),
+            resident_blocks(reserve_by_block<Watched<Problem>>, kBlock, whole_.shared_bytes))),
         solved_(ceil_div(whole_.grid, blocks_)) {
     if (job.target == Target::device) throw Unsupported("its output is on the host");
   }
@@ -58,6 +60,7 @@ class Pipelined {
       if (chunk < solved_.size()) enqueue_chunk(chunk, stream);
     }
     wait(copies_);
+    delivery_.throw_if_dropped();
     return job.checked(ends_[solved_.size() - 1]);
   }
 
@@ -66,13 +69,12 @@ class Pipelined {
     const Problem& problem = delivery_.job.problem;
     const size_t first = chunk * blocks_ * kTileItems;
     const int grid = std::min(blocks_, blocks_for(problem.size() - first, kTileItems));
-    launch(reserve_by_block<Problem>, {grid, kBlock, whole_.shared_bytes}, stream, problem, first,
-           problem.size(), delivery_.on_device(), counter_.data());
+    launch(reserve_by_block<Watched<Problem>>, {grid, kBlock, whole_.shared_bytes}, stream,
+           delivery_.watched(), first, problem.size(), delivery_.on_device(), counter_.data());
     launch(report_count<>, {}, stream, counter_.data(), &ends_[chunk]);
     solved_[chunk].record(stream);
   }
 
-  Delivery<Problem> delivery_;
   PinnedBuffer<Count> ends_;
   Shape whole_;
   int blocks_;

@@ -15,7 +15,14 @@
 //   bool keeps(const Record&) const          this array, so that a library can read it directly
 //
 // filter.cuh has a problem with all three. A strategy's `run(stream)` returns the number of
-// records, which are then in the job's output.
+// records, which are then in the job's output. It throws OutputTooSmall or TooManyRecords rather
+// than lose any.
+//
+// `enqueue(stream)` returns where on the device that number will be. It needs a device target or a
+// mapped_* strategy. Afterwards, compare the number with the capacity, and call
+// `throw_if_dropped()`.
+//
+// A strategy serves one thread and one stream at a time, on the device that it was constructed on.
 #pragma once
 
 #include <stratbench/core/device.cuh>
@@ -36,7 +43,7 @@ namespace stratbench::compaction {
 template <class Record, int Most>
 class Found {
  public:
-  /// A record beyond the most is dropped.
+  /// A record beyond the most is dropped, and the strategy reports that.
   __host__ __device__ void add(const Record& record) {
     for (int slot = 0; slot < Most; ++slot) {
       if (slot == added_) records_[slot] = record;
@@ -45,7 +52,7 @@ class Found {
   }
 
   [[nodiscard]] __host__ __device__ int count() const { return added_ < Most ? added_ : Most; }
-  [[nodiscard]] bool dropped_some() const { return added_ > Most; }
+  [[nodiscard]] __host__ __device__ bool dropped_some() const { return added_ > Most; }
   __host__ __device__ const Record& operator[](int slot) const { return records_[slot]; }
 
  private:
@@ -97,7 +104,7 @@ constexpr bool is_complete() {
     static_assert(kNever<P>,
                   "the problem lacks: void produce(size_t, Found<Record, kMost>&) const");
   } else {
-    return true;
+    return member::suits_a_kernel<P, RecordOf<P>>();
   }
   return false;
 }
@@ -161,6 +168,16 @@ class OutputTooSmall : public std::length_error {
   uint64_t needed;
 };
 
+class TooManyRecords : public std::length_error {
+ public:
+  TooManyRecords(uint64_t guilty_item, int most)
+      : std::length_error("item " + std::to_string(guilty_item) +
+                          " finds more than kMost = " + std::to_string(most) + " records"),
+        item(guilty_item) {}
+
+  uint64_t item;
+};
+
 template <class Problem>
 struct Job {
   Problem problem;
@@ -170,6 +187,13 @@ struct Job {
   [[nodiscard]] uint64_t checked(uint64_t count) const {
     if (count > output.capacity) throw OutputTooSmall(count, output.capacity);
     return count;
+  }
+
+  /// The target stays as it is.
+  void rebind(const Job& other) {
+    require_same_sizes(output.capacity == other.output.capacity);
+    member::replace(problem, other.problem);
+    output = other.output;
   }
 };
 

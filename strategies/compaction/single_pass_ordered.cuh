@@ -29,7 +29,7 @@ __device__ inline Count look_back(Count* posts, int number) {
   for (int other = number - 1 - static_cast<int>(threadIdx.x);; other -= blockDim.x) {
     Count post = kRunningTotal;
     if (other >= 0) {
-      spin_or_abort(
+      wait_for_block(
           [&] { return (post = Post(posts[other]).load(cuda::memory_order_relaxed)) != 0; });
     }
     const unsigned totals = __ballot_sync(kAllLanes, (post & kRunningTotal) != 0);
@@ -68,27 +68,36 @@ __global__ __launch_bounds__(kMostTileThreads,
 }
 
 template <class Problem>
-class SinglePassOrdered {
+class SinglePassOrdered : public Delivering<Problem> {
+  using Delivering<Problem>::delivery_;
+
  public:
   static constexpr Info info{"single_pass_ordered", "Solve and compact in one kernel, in order",
                              needs::nothing, gives_up::nothing, kTileKnob};
 
   explicit SinglePassOrdered(const Job<Problem>& job, int block = info.knob.preset)
-      : delivery_(job),
-        shape_(Tile<Problem>::shape(solve_in_order<Problem>, job.problem.size(), block)),
+      : Delivering<Problem>(job),
+        shape_(Tile<Problem>::shape(solve_in_order<Watched<Problem>>, job.problem.size(), block)),
         posts_(size_t{1} + shape_.grid) {}
 
   uint64_t run(cudaStream_t stream) {
-    const Problem& problem = delivery_.job.problem;
-    zero_async(posts_.data(), posts_.size(), stream);
-    launch(solve_in_order<Problem>, shape_, stream, problem, problem.size(), posts_.data(),
-           delivery_.on_device(), count_.data());
+    solve(count_.data(), stream);
     wait(stream);
     return delivery_.finish(count_[0], stream);
   }
 
+  const Count* enqueue(cudaStream_t stream) {
+    solve(delivery_.count_on_device(), stream);
+    return delivery_.count_on_device();
+  }
+
  private:
-  Delivery<Problem> delivery_;
+  void solve(Count* count, cudaStream_t stream) const {
+    zero_async(posts_.data(), posts_.size(), stream);
+    launch(solve_in_order<Watched<Problem>>, shape_, stream, delivery_.watched(),
+           delivery_.job.problem.size(), posts_.data(), delivery_.on_device(), count);
+  }
+
   Shape shape_;
   DeviceBuffer<Count> posts_;
   PinnedBuffer<Count> count_{1};

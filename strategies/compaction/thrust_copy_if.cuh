@@ -46,8 +46,14 @@ class ThrustCopyIf {
       const auto end = thrust::copy_if(policy, places_->tagged(),
                                        places_->tagged() + places_->size(), places_->filled(),
                                        BoundedOutputOf<Problem>{delivery_.on_device()}, IsTrue{});
+      places_->throw_if_dropped();
       return delivery_.finish(end.position, stream);
     }
+  }
+
+  void rebind(const Job<Problem>& job) {
+    delivery_.job.rebind(job);
+    if (places_) places_->rebind(job.problem);
   }
 
  private:

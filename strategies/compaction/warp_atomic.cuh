@@ -25,12 +25,13 @@ __global__ void reserve_by_warp(Problem problem, size_t first, size_t end, Outpu
 }
 
 template <class Problem>
-struct WarpAtomic : Reserving<Problem> {
+struct WarpAtomic : WatchedReserving<Problem> {
   static constexpr Info info{"warp_atomic", "One atomicAdd a warp", needs::nothing, gives_up::order,
                              block_knob()};
 
   explicit WarpAtomic(const Job<Problem>& job, int block = info.knob.preset)
-      : Reserving<Problem>(job, reserve_by_warp<Problem>, info.knob.checked(block)) {}
+      : WatchedReserving<Problem>(job, reserve_by_warp<Watched<Problem>>,
+                                  info.knob.checked(block)) {}
 };
 
 }  // namespace stratbench::compaction

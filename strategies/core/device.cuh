@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <mutex>
 #include <string>
 
 namespace stratbench {
@@ -53,9 +54,14 @@ int grid_for(Kernel kernel, size_t items, int block, size_t shared_bytes = 0) {
   return static_cast<int>(std::clamp<size_t>(ceil_div(items, block), 1, most));
 }
 
+namespace detail {
+inline std::mutex kernel_limits_mutex;
+}  // namespace detail
+
 /// Lets a kernel use `bytes` of dynamic shared memory, which past 48 KiB it must ask for.
 template <class Kernel>
 void reserve_shared_memory(Kernel kernel, size_t bytes) {
+  const std::scoped_lock lock(detail::kernel_limits_mutex);
   cudaFuncAttributes attributes{};
   STRATBENCH_CHECK(cudaFuncGetAttributes(&attributes, kernel));
   const size_t room =

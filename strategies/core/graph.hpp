@@ -46,18 +46,31 @@ class Graph {
     const cudaGraphNode_t* before = nullptr;
     size_t count = 0;
 #if CUDART_VERSION >= 13000
-    STRATBENCH_CHECK(cudaStreamGetCaptureInfo(stream, &status, nullptr, &graph, &before, nullptr, &count));
+    STRATBENCH_CHECK(
+        cudaStreamGetCaptureInfo(stream, &status, nullptr, &graph, &before, nullptr, &count));
     cudaGraphNode_t loop = add_loop(graph, before, count, enqueue);
-    STRATBENCH_CHECK(cudaStreamUpdateCaptureDependencies(stream, &loop, nullptr, 1, cudaStreamSetCaptureDependencies));
+    STRATBENCH_CHECK(cudaStreamUpdateCaptureDependencies(stream, &loop, nullptr, 1,
+                                                         cudaStreamSetCaptureDependencies));
 #else
     STRATBENCH_CHECK(cudaStreamGetCaptureInfo(stream, &status, nullptr, &graph, &before, &count));
     cudaGraphNode_t loop = add_loop(graph, before, count, enqueue);
-    STRATBENCH_CHECK(cudaStreamUpdateCaptureDependencies(stream, &loop, 1, cudaStreamSetCaptureDependencies));
+    STRATBENCH_CHECK(
+        cudaStreamUpdateCaptureDependencies(stream, &loop, 1, cudaStreamSetCaptureDependencies));
 #endif
   }
 
   void launch(cudaStream_t stream) const {
     STRATBENCH_CHECK(cudaGraphLaunch(executable_.get(), stream));
+  }
+
+  /// A stream that is capturing cannot launch a graph, so `again(stream)` then queues its work.
+  template <class Enqueue>
+  void launch_or_capture(cudaStream_t stream, Enqueue again) const {
+    if (is_capturing(stream)) {
+      again(stream);
+    } else {
+      launch(stream);
+    }
   }
 
  private:
@@ -69,9 +82,11 @@ class Graph {
     executable_.reset(executable);
   }
 
-  static cudaGraphNode_t add_loop(cudaGraph_t graph, const cudaGraphNode_t* before, size_t count, const LoopBody& enqueue) {
+  static cudaGraphNode_t add_loop(cudaGraph_t graph, const cudaGraphNode_t* before, size_t count,
+                                  const LoopBody& enqueue) {
     cudaGraphConditionalHandle condition = 0;
-    STRATBENCH_CHECK(cudaGraphConditionalHandleCreate(&condition, graph, 1, cudaGraphCondAssignDefault));
+    STRATBENCH_CHECK(
+        cudaGraphConditionalHandleCreate(&condition, graph, 1, cudaGraphCondAssignDefault));
     cudaGraphNodeParams loop = {};
     loop.type = cudaGraphNodeTypeConditional;
     loop.conditional.handle = condition;
@@ -84,18 +99,21 @@ class Graph {
     STRATBENCH_CHECK(cudaGraphAddNode(&node, graph, before, count, &loop));
 #endif
     const Stream body;
-    STRATBENCH_CHECK(cudaStreamBeginCaptureToGraph(body, loop.conditional.phGraph_out[0], nullptr, nullptr, 0, cudaStreamCaptureModeThreadLocal));
+    STRATBENCH_CHECK(cudaStreamBeginCaptureToGraph(body, loop.conditional.phGraph_out[0], nullptr,
+                                                   nullptr, 0, cudaStreamCaptureModeThreadLocal));
     end_capture_after([&](cudaStream_t stream) { enqueue(stream, condition); }, body, false);
     return node;
   }
 
-  static cudaGraph_t end_capture_after(const std::function<void(cudaStream_t)>& enqueue, cudaStream_t stream, bool owns_graph) {
+  static cudaGraph_t end_capture_after(const std::function<void(cudaStream_t)>& enqueue,
+                                       cudaStream_t stream, bool owns_graph) {
     cudaGraph_t graph = nullptr;
     try {
       enqueue(stream);
     } catch (...) {
       // An open capture would make this thread's later CUDA calls fail.
-      if (cudaStreamEndCapture(stream, &graph) == cudaSuccess && owns_graph) cudaGraphDestroy(graph);
+      if (cudaStreamEndCapture(stream, &graph) == cudaSuccess && owns_graph)
+        cudaGraphDestroy(graph);
       cudaGetLastError();
       throw;
     }

@@ -31,11 +31,17 @@ __device__ bool spin_for(uint64_t patience_ns, Ready ready) {
   return true;
 }
 
-/// Spins for another resident block. Only a bug makes that long, so the kernel then aborts.
+/// Spins for another block, which must be running already. A debugger may stop that for any time.
+template <class Ready>
+__device__ void wait_for_block(Ready ready) {
+  while (!ready()) {
+  }
+}
+
+/// An older name of `wait_for_block`.
 template <class Ready>
 __device__ void spin_or_abort(Ready ready) {
-  constexpr uint64_t kPatienceNs = 20'000'000'000;
-  if (!spin_for(kPatienceNs, ready)) __trap();
+  wait_for_block(ready);
 }
 
 /// One message's place, zeroed before first use. Successive messages need different, non-zero tags.
@@ -79,9 +85,19 @@ class Mailbox {
   struct Reply {
     Slot* slot;
     uint32_t tag;
+    T* on_device = nullptr;
 
-    __device__ void send(const T& value) const { slot->post(value, tag); }
+    __device__ void send(const T& value) const {
+      if (on_device != nullptr) {
+        *on_device = value;
+      } else {
+        slot->post(value, tag);
+      }
+    }
   };
+
+  /// For an answer that later kernels read, and the host does not wait for.
+  static Reply leave_at(T* on_device) { return {nullptr, 0, on_device}; }
 
   Reply expect() { return {slot_.data(), ++tag_}; }
 

@@ -4,6 +4,8 @@
 #include <stratbench/core/strategy.hpp>
 
 #include <cstddef>
+#include <new>
+#include <type_traits>
 #include <utility>
 
 namespace stratbench::member {
@@ -24,6 +26,28 @@ using Update =
 template <class P>
 using Done = decltype(std::declval<const P&>().done(std::declval<State<P>>()));
 
+/// An assignment of its own, such as std::pair has, does no harm.
+template <class T>
+inline constexpr bool kCopiesAsBytes =
+    std::is_trivially_copy_constructible_v<T> && std::is_trivially_destructible_v<T>;
+
+/// Whether a kernel can be given the problem and these of its types. If not, the compiler says why.
+template <class P, class... Values>
+constexpr bool suits_a_kernel() {
+#ifdef __CUDA_ARCH__
+  constexpr bool kIsView = kCopiesAsBytes<P>;
+#else
+  // For the host compiler, nvcc wraps a __device__ lambda in a class that would fail the test.
+  constexpr bool kIsView = true;
+#endif
+  constexpr bool kArePlain = (kCopiesAsBytes<Values> && ...);
+  constexpr bool kFit = (sizeof(P) + ... + sizeof(Values)) <= 32'640;
+  static_assert(kIsView, "the problem must be trivially copyable: hold pointers, not containers");
+  static_assert(kArePlain, "the problem's State, Sum and Record must be trivially copyable");
+  static_assert(kFit, "the problem and its types exceed a kernel's 32 KB of parameters");
+  return kIsView && kArePlain && kFit;
+}
+
 /// Whether the problem has all that a loop needs. If not, the compiler names the first it lacks.
 template <class P>
 constexpr bool has_loop_members() {
@@ -42,9 +66,18 @@ constexpr bool has_loop_members() {
   } else if constexpr (!kCompiles<Done, P>) {
     static_assert(kNever<P>, "the problem lacks: bool done(const State&) const");
   } else {
-    return true;
+    return suits_a_kernel<P, State<P>, Sum<P>>();
   }
   return false;
+}
+
+/// For `rebind`. It constructs in place, since a problem that holds a lambda cannot be assigned.
+template <class P>
+void replace(P& held, const P& problem) {
+  require_same_sizes(held.size() == problem.size());
+  const P copy = problem;
+  held.~P();
+  ::new (static_cast<void*>(&held)) P(copy);
 }
 
 }  // namespace stratbench::member

@@ -3,13 +3,21 @@
 //   static constexpr Info info;             who it is
 //   Strategy(const Job&[, int setting]);    pays the one-off costs, or throws Unsupported
 //   Answer run(cudaStream_t);               does the job once and returns when it is usable
+//   void rebind(const Job&);                points it at other arrays of the same sizes
 //
 // A job is a view of the caller's arrays, so `run` may be called again after their contents change.
 // Each study defines its own Job and Answer. A strategy with a knob takes the knob's setting.
+// One that does not need the host in its loop also has
+//
+//   enqueue(cudaStream_t);                  queues the job, and leaves the answer on the device
+//
+// which neither waits nor allocates, and can be captured in a graph. docs/shipping.md has the rules
+// for streams, threads and devices.
 #pragma once
 
 #include <stratbench/core/error.hpp>
 
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -99,6 +107,11 @@ struct Info {
 constexpr Info as_rival(Info info) {
   info.is_rival = true;
   return info;
+}
+
+/// For `rebind`, since a strategy's buffers and launches were sized when it was constructed.
+inline void require_same_sizes(bool same) {
+  if (!same) throw std::invalid_argument("rebind needs the sizes that the strategy was built for");
 }
 
 /// Strategies of one study, simplest first: a tie goes to the earlier one.

@@ -5,7 +5,6 @@
 
 #include <cuda_runtime_api.h>
 
-#include <chrono>
 #include <memory>
 #include <stdexcept>
 #include <type_traits>
@@ -55,6 +54,8 @@ class Event {
   }
   void wait() const { STRATBENCH_CHECK(cudaEventSynchronize(event_.get())); }
 
+  [[nodiscard]] cudaEvent_t handle() const { return event_.get(); }
+
   /// Later work in `stream` waits for the mark; the host does not.
   void hold_back(cudaStream_t stream) const {
     STRATBENCH_CHECK(cudaStreamWaitEvent(stream, event_.get(), 0));
@@ -66,15 +67,13 @@ class Event {
 
 inline void wait(cudaStream_t stream) { STRATBENCH_CHECK(cudaStreamSynchronize(stream)); }
 
-/// Spins until `ready()`, which work in `stream` is to bring about. Throws if that work dies, ends
-/// without doing so, or takes a minute.
+/// Spins until `ready()`, which work in `stream` is to bring about. Throws if that work dies, or
+/// ends without doing so.
 template <class Ready>
 void spin_until(Ready ready, cudaStream_t stream) {
-  using Clock = std::chrono::steady_clock;
   // Asking the driver takes a microsecond, so it is left until the wait is already long.
   constexpr int kSpinsBetweenQueries = 65536;
-  const auto deadline = Clock::now() + std::chrono::minutes(1);
-  while (Clock::now() < deadline) {
+  for (;;) {
     for (int spin = 0; spin < kSpinsBetweenQueries; ++spin) {
       if (ready()) return;
     }
@@ -84,7 +83,6 @@ void spin_until(Ready ready, cudaStream_t stream) {
     if (ready()) return;
     throw std::runtime_error("the kernel ended without answering");
   }
-  throw std::runtime_error("the kernel did not answer within a minute");
 }
 
 }  // namespace stratbench

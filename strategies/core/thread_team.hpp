@@ -29,10 +29,15 @@ inline int threads_for(size_t items, size_t grain) {
 
 class ThreadTeam {
  public:
-  /// The caller of `run` is member 0, so `size - 1` threads are started.
-  explicit ThreadTeam(int size) : size_(size) {
-    for (int member = 1; member < size; ++member) {
-      threads_.emplace_back([this, member] { serve(member); });
+  /// The caller of `run` is member 0, so `wanted - 1` threads are started. If the system refuses
+  /// some, the team is that much smaller: ask `size()`.
+  explicit ThreadTeam(int wanted) {
+    threads_.reserve(std::max(wanted, 1));
+    try {
+      for (; size_ < wanted; ++size_)
+        threads_.emplace_back([this, member = size_] { serve(member); });
+    } catch (
+        const std::exception&) {  // NOLINT(bugprone-empty-catch): the job needs only the caller.
     }
   }
 
@@ -105,7 +110,7 @@ class ThreadTeam {
     }
   }
 
-  int size_;
+  int size_ = 1;
   std::mutex mutex_;
   std::condition_variable wake_;
   const std::function<void(int)>* job_ = nullptr;

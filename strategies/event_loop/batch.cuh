@@ -104,6 +104,9 @@ __global__ void begin_runs(Runs<Problem> runs, Progress<Problem> first) {
 
 template <class Problem>
 class RunStorage {
+  static_assert(
+      member::suits_a_kernel<Problem, StateOf<Problem>, SumOf<Problem>, RecordOf<Problem>>());
+
  public:
   explicit RunStorage(const Job<Problem>& the_job, int count = 1)
       : job(the_job), progress(count), cells(count * cell_count(the_job.problem)) {

@@ -121,6 +121,8 @@ class Batched {
     return at;
   }
 
+  void rebind(const Job<Problem>& job) { runs_.job.rebind(job); }
+
  private:
   Kernel kernel_;
   RunStorage<Problem> runs_;

@@ -34,20 +34,7 @@ class CpuDirect {
       : job_(job), cells_(job.problem.cells()), all_(job.problem.size()), rates_(all_.size()) {
     if (all_.size() > UINT16_MAX) throw Unsupported("the graph holds at most 65,535 terms");
     std::iota(all_.begin(), all_.end(), 0);
-    std::vector<Terms> readers(cells_.size());
-    for (const Term i : all_) {
-      job.problem.each_read(item_of(job.problem, i),
-                            [&](size_t cell) { readers[cell].push_back(i); });
-    }
-    Terms last_listed_by(all_.size(), UINT16_MAX);
-    for (const Term i : all_) {
-      job.problem.each_changed(item_of(job.problem, i), [&](size_t cell) {
-        for (const Term reader : readers[cell]) {
-          if (std::exchange(last_listed_by[reader], i) != i) dependents_.push_back(reader);
-        }
-      });
-      starts_.push_back(dependents_.size());
-    }
+    list_dependents();
   }
 
   [[gnu::flatten]] Progress<Problem> run(cudaStream_t = nullptr, uint64_t number = 0) {
@@ -83,17 +70,41 @@ class CpuDirect {
     return at;
   }
 
+  void rebind(const Job<Problem>& job) {
+    job_.rebind(job);
+    list_dependents();
+  }
+
  private:
   /// A large model's steps wait for the cache, so the graph is kept small.
   using Term = uint16_t;
   using Terms = std::vector<Term>;
   static constexpr size_t kAhead = 32;
 
+  void list_dependents() {
+    dependents_.clear();
+    starts_ = {0};
+    std::vector<Terms> readers(cells_.size());
+    for (const Term i : all_) {
+      job_.problem.each_read(item_of(job_.problem, i),
+                             [&](size_t cell) { readers[cell].push_back(i); });
+    }
+    Terms last_listed_by(all_.size(), UINT16_MAX);
+    for (const Term i : all_) {
+      job_.problem.each_changed(item_of(job_.problem, i), [&](size_t cell) {
+        for (const Term reader : readers[cell]) {
+          if (std::exchange(last_listed_by[reader], i) != i) dependents_.push_back(reader);
+        }
+      });
+      starts_.push_back(dependents_.size());
+    }
+  }
+
   Job<Problem> job_;
   std::vector<CellOf<Problem>> cells_;
   Terms all_;
   Terms dependents_;  ///< For each term in turn, those whose rates its win changes.
-  std::vector<uint32_t> starts_ = {0};
+  std::vector<uint32_t> starts_;
   SumTree rates_;
 };
 

@@ -58,6 +58,8 @@ class CpuSingle {
     return at;
   }
 
+  void rebind(const Job<Problem>& job) { job_.rebind(job); }
+
  private:
   SumOf<Problem> add_terms(const StateOf<Problem>& state, const DrawOf<Problem>* drawn) const {
     const Problem problem = job_.problem;

@@ -35,6 +35,8 @@ class DoubleBuffered {
     return at;
   }
 
+  void rebind(const Job<Problem>& job) { runs_.job.rebind(job); }
+
  private:
   struct Lane {
     explicit Lane(int batch) : on_device(batch), on_host(batch) {}

@@ -18,19 +18,27 @@ class GraphBatch {
                              needs::nothing, gives_up::nothing, kBatchKnob};
 
   explicit GraphBatch(const Job<Problem>& job, int batch = info.knob.preset)
-      : runs_(job), on_device_(info.knob.checked(batch)), on_host_(batch) {
-    const StepKernel<Problem, Stage::nothing> kernel(job.problem);
-    graph_ = Graph::capture([&](cudaStream_t stream) {
-      for (int step = 0; step < batch; ++step) kernel.enqueue(runs_, 1, on_device_.view(), stream);
-      on_host_.enqueue_copy_from(on_device_, stream);
-    });
-  }
+      : runs_(job), on_device_(info.knob.checked(batch)), on_host_(batch), graph_(capture()) {}
 
   Progress<Problem> run(cudaStream_t stream, uint64_t number = 0) {
     return runs_.run_in_batches(number, on_host_, stream, [&] { graph_.launch(stream); });
   }
 
+  void rebind(const Job<Problem>& job) {
+    runs_.job.rebind(job);
+    graph_ = capture();
+  }
+
  private:
+  Graph capture() const {
+    const StepKernel<Problem, Stage::nothing> kernel(runs_.job.problem);
+    return Graph::capture([&](cudaStream_t stream) {
+      const BatchView<Problem> batch = on_device_.view();
+      for (int step = 0; step < batch.capacity; ++step) kernel.enqueue(runs_, 1, batch, stream);
+      on_host_.enqueue_copy_from(on_device_, stream);
+    });
+  }
+
   RunStorage<Problem> runs_;
   Batch<Problem, Memory::device> on_device_;
   Batch<Problem, Memory::pinned> on_host_;

@@ -27,12 +27,7 @@ class GraphWhile : Requires<needs::conditional_graphs> {
                              needs::conditional_graphs, gives_up::nothing, kBatchKnob};
 
   explicit GraphWhile(const Job<Problem>& job, int batch = info.knob.preset)
-      : runs_(job), on_device_(info.knob.checked(batch)), on_host_(batch) {
-    const StepKernel<Problem, Stage::nothing, LeaveWhenFull> kernel(job.problem);
-    graph_ = Graph::capture_loop([&](cudaStream_t stream, cudaGraphConditionalHandle condition) {
-      kernel.enqueue(runs_, 1, on_device_.view(), stream, {condition, batch});
-    });
-  }
+      : runs_(job), on_device_(info.knob.checked(batch)), on_host_(batch), graph_(capture()) {}
 
   Progress<Problem> run(cudaStream_t stream, uint64_t number = 0) {
     return runs_.run_in_batches(number, on_host_, stream, [&] {
@@ -41,7 +36,20 @@ class GraphWhile : Requires<needs::conditional_graphs> {
     });
   }
 
+  void rebind(const Job<Problem>& job) {
+    runs_.job.rebind(job);
+    graph_ = capture();
+  }
+
  private:
+  Graph capture() const {
+    const StepKernel<Problem, Stage::nothing, LeaveWhenFull> kernel(runs_.job.problem);
+    return Graph::capture_loop([&](cudaStream_t stream, cudaGraphConditionalHandle condition) {
+      const BatchView<Problem> batch = on_device_.view();
+      kernel.enqueue(runs_, 1, batch, stream, {condition, batch.capacity});
+    });
+  }
+
   RunStorage<Problem> runs_;
   Batch<Problem, Memory::device> on_device_;
   Batch<Problem, Memory::pinned> on_host_;

@@ -27,6 +27,8 @@ class MappedSync {
     return at;
   }
 
+  void rebind(const Job<Problem>& job) { runs_.job.rebind(job); }
+
  private:
   StepKernel<Problem, What> kernel_;
   RunStorage<Problem> runs_;

@@ -24,6 +24,8 @@ class MemcpySync {
     });
   }
 
+  void rebind(const Job<Problem>& job) { runs_.job.rebind(job); }
+
  private:
   StepKernel<Problem, Stage::nothing> kernel_;
   RunStorage<Problem> runs_;

@@ -112,6 +112,8 @@ class PersistentRing {
     return at;
   }
 
+  void rebind(const Job<Problem>& job) { runs_.job.rebind(job); }
+
  private:
   RunStorage<Problem> runs_;
   Shape shape_;

@@ -30,6 +30,9 @@
 //
 //   C change(item, const Cell*)       reads what it needs
 //   void apply(C, Cell*)              writes
+//
+// The host is in the loop, so there is no `enqueue`. A strategy serves one thread and one stream at
+// a time, on the device that it was constructed on. The sink must not call it.
 #pragma once
 
 #include <stratbench/core/device.cuh>
@@ -84,7 +87,7 @@ constexpr bool is_complete() {
   } else if constexpr (!kCompiles<detail::Record, P>) {
     static_assert(kNever<P>, "the problem lacks: Record record(const State&) const");
   } else {
-    return true;
+    return member::suits_a_kernel<P, RecordOf<P>>();
   }
   return false;
 }
@@ -177,6 +180,13 @@ struct Job {
 
   [[nodiscard]] Progress<Problem> start(uint64_t run) const {
     return {problem.start(), run, 0, most_events == 0};
+  }
+
+  void rebind(const Job& other) {
+    require_same_sizes(cell_count(problem) == cell_count(other.problem));
+    member::replace(problem, other.problem);
+    most_events = other.most_events;
+    sink = other.sink;
   }
 };
 

@@ -27,6 +27,8 @@ class Speculative {
     });
   }
 
+  void rebind(const Job<Problem>& job) { runs_.job.rebind(job); }
+
  private:
   StepKernel<Problem, Stage::nothing> kernel_;
   RunStorage<Problem> runs_;

@@ -27,6 +27,8 @@ class CpuThreads {
     });
   }
 
+  void rebind(const Series<Real>& series) { job_.series.rebind(series); }
+
  private:
   using Samples = Real[kSamples][kLanes];
 

@@ -41,7 +41,6 @@ class Cublas : public Stages<Real, P> {
     wait(stream);
   }
 
- protected:
   void enqueue(cudaStream_t stream) const {
     const Between<Real> between = this->between();
     const Real* const design = this->design_.data();

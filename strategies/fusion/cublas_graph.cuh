@@ -16,16 +16,27 @@ class CublasGraph : public Cublas<Real, P> {
  public:
   static constexpr Info info = as_rival({"cublas_graph", "The calls of cublas, as one graph"});
 
-  explicit CublasGraph(const Job<Real, P>& job)
-      : Cublas<Real, P>(job),
-        graph_(Graph::capture([this](cudaStream_t stream) { this->enqueue(stream); })) {}
+  explicit CublasGraph(const Job<Real, P>& job) : Cublas<Real, P>(job), graph_(capture()) {}
 
   void run(cudaStream_t stream) {
     graph_.launch(stream);
     wait(stream);
   }
 
+  void enqueue(cudaStream_t stream) const {
+    graph_.launch_or_capture(stream, [&](cudaStream_t) { Cublas<Real, P>::enqueue(stream); });
+  }
+
+  void rebind(const Series<Real>& series) {
+    Cublas<Real, P>::rebind(series);
+    graph_ = capture();
+  }
+
  private:
+  Graph capture() const {
+    return Graph::capture([&](cudaStream_t stream) { Cublas<Real, P>::enqueue(stream); });
+  }
+
   Graph graph_;
 };
 

@@ -147,11 +147,17 @@ class FusedCooperative {
   }
 
   void run(cudaStream_t stream) {
+    enqueue(stream);
+    wait(stream);
+  }
+
+  void enqueue(cudaStream_t stream) const {
     const auto grid = static_cast<int>(ceil_div(series_.count, kTileSeries));
     launch(fit_tile<Real, P>, {grid, kTileThreads, kSharedBytes}, stream, design_.data(),
            panels_.data(), series_);
-    wait(stream);
   }
+
+  void rebind(const Series<Real>& series) { series_.rebind(series); }
 
   [[nodiscard]] KernelUse heaviest_kernel() const {
     return kernel_use(fit_tile<Real, P>, kTileThreads, kSharedBytes);

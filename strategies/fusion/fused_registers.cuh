@@ -199,9 +199,15 @@ class FusedRegisters : Requires<needs::fp64_tensor_cores> {
   }
 
   void run(cudaStream_t stream) {
-    launch(kernel_, shape_, stream, design_.data(), series_);
+    enqueue(stream);
     wait(stream);
   }
+
+  void enqueue(cudaStream_t stream) const {
+    launch(kernel_, shape_, stream, design_.data(), series_);
+  }
+
+  void rebind(const Series<Real>& series) { series_.rebind(series); }
 
   [[nodiscard]] KernelUse heaviest_kernel() const {
     return kernel_use(kernel_, shape_.block, shape_.shared_bytes);

@@ -6,6 +6,8 @@
 //   stage 4   chi2 = the sum of w (y - X beta)^2, from the data
 //
 // Arrays over series keep the series index fastest. `run` returns when beta and chi2 are ready.
+// `rebind` takes other Series, and keeps the design.
+// A strategy serves one thread and one stream at a time, on the device that it was constructed on.
 #pragma once
 
 #include <stratbench/core/device.cuh>
@@ -35,6 +37,11 @@ struct Series {
   Real* beta;         ///< P by count.
   Real* chi2;
   size_t count;
+
+  void rebind(const Series& other) {
+    require_same_sizes(count == other.count);
+    *this = other;
+  }
 };
 
 template <class Real, int P>

@@ -23,7 +23,6 @@ class KernelPerStage : public Stages<Real, P> {
     wait(stream);
   }
 
- protected:
   void enqueue(cudaStream_t stream) const {
     this->enqueue_weights(stream);
     launch(multiply_panels<Real, P>, this->shape(panels_of(packed(P)) + panels_of(P)), stream,

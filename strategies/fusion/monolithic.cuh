@@ -76,10 +76,16 @@ class Monolithic {
       : series_(job.series), design_(DeviceBuffer<Real>::copy_of(job.design)), kernel_(kernel) {}
 
   void run(cudaStream_t stream) {
-    const auto grid = static_cast<int>(ceil_div(series_.count, kSeriesPerBlock));
-    launch(kernel_, {grid, kSeriesPerBlock}, stream, design_.data(), series_);
+    enqueue(stream);
     wait(stream);
   }
+
+  void enqueue(cudaStream_t stream) const {
+    const auto grid = static_cast<int>(ceil_div(series_.count, kSeriesPerBlock));
+    launch(kernel_, {grid, kSeriesPerBlock}, stream, design_.data(), series_);
+  }
+
+  void rebind(const Series<Real>& series) { series_.rebind(series); }
 
   [[nodiscard]] KernelUse heaviest_kernel() const { return kernel_use(kernel_, kSeriesPerBlock); }
 

@@ -118,6 +118,8 @@ __global__ void add_residuals(const Real* design, Series<Real> series, Between<R
 template <class Real, int P>
 class Stages {
  public:
+  void rebind(const Series<Real>& series) { series_.rebind(series); }
+
   /// Splitting does not abolish stage 3's spills. It takes them out of the loop over samples.
   [[nodiscard]] KernelUse heaviest_kernel() const {
     return kernel_use(solve_each_series<Real, P>, kStageBlock);

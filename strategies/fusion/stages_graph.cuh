@@ -15,16 +15,28 @@ class StagesGraph : public KernelPerStage<Real, P> {
  public:
   static constexpr Info info{"stages_graph", "The four kernels as a graph"};
 
-  explicit StagesGraph(const Job<Real, P>& job)
-      : KernelPerStage<Real, P>(job),
-        graph_(Graph::capture([&](cudaStream_t stream) { this->enqueue(stream); })) {}
+  explicit StagesGraph(const Job<Real, P>& job) : KernelPerStage<Real, P>(job), graph_(capture()) {}
 
   void run(cudaStream_t stream) {
     graph_.launch(stream);
     wait(stream);
   }
 
+  void enqueue(cudaStream_t stream) const {
+    graph_.launch_or_capture(stream,
+                             [&](cudaStream_t) { KernelPerStage<Real, P>::enqueue(stream); });
+  }
+
+  void rebind(const Series<Real>& series) {
+    KernelPerStage<Real, P>::rebind(series);
+    graph_ = capture();
+  }
+
  private:
+  Graph capture() const {
+    return Graph::capture([&](cudaStream_t stream) { KernelPerStage<Real, P>::enqueue(stream); });
+  }
+
   Graph graph_;
 };
 

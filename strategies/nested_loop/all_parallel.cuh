@@ -27,7 +27,7 @@ __global__ __launch_bounds__(1024) void everything_in_parallel(Arrays arrays,
   if (grid_sum.finish(sums)) *arrays.integrals = sums;
 }
 
-class AllParallel : Workspace {
+class AllParallel : public Workspace {
  public:
   static constexpr Info info{"all_parallel", "One launch; the once-only parts are parallel too",
                              needs::nothing, gives_up::nothing, block_knob(128)};
@@ -39,8 +39,13 @@ class AllParallel : Workspace {
   }
 
   Integrals run(cudaStream_t stream) {
-    launch(everything_in_parallel<>, loop_, stream, arrays_, grid_sum_.view());
+    enqueue(stream);
     return collect(stream);
+  }
+
+  const Integrals* enqueue(cudaStream_t stream) const {
+    launch(everything_in_parallel<>, loop_, stream, arrays_, grid_sum_.view());
+    return arrays_.integrals;
   }
 
   [[nodiscard]] static auto loop_kernel() { return everything_in_parallel<>; }

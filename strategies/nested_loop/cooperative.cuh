@@ -23,7 +23,7 @@ __global__ __launch_bounds__(1024) void everything_in_one_grid(Arrays arrays) {
   if (grid_thread() == 0) *arrays.integrals = add_up(arrays.nodes, arrays.n);
 }
 
-class Cooperative : Requires<needs::cooperative_launch>, Workspace {
+class Cooperative : Requires<needs::cooperative_launch>, public Workspace {
  public:
   static constexpr Info info{"cooperative", "One launch, with grid barriers round the loop",
                              needs::cooperative_launch, gives_up::nothing, kLoopKnob};
@@ -33,8 +33,13 @@ class Cooperative : Requires<needs::cooperative_launch>, Workspace {
   }
 
   Integrals run(cudaStream_t stream) {
-    launch(loop_kernel(), loop_, stream, arrays_);
+    enqueue(stream);
     return collect(stream);
+  }
+
+  const Integrals* enqueue(cudaStream_t stream) const {
+    launch(loop_kernel(), loop_, stream, arrays_);
+    return arrays_.integrals;
   }
 
   [[nodiscard]] static void (*loop_kernel())(Arrays) { return everything_in_one_grid<>; }

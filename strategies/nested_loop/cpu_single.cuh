@@ -29,6 +29,11 @@ class CpuSingle {
     return add_up(job_.nodes, job_.n);
   }
 
+  void rebind(const Job& job) {
+    require_same_sizes(job.n == job_.n);
+    job_ = job;
+  }
+
  private:
   Job job_;
   std::vector<Coefficients> table_;

@@ -41,6 +41,11 @@ class CpuThreads {
     return std::accumulate(shares_.begin(), shares_.end(), Integrals{});
   }
 
+  void rebind(const Job& job) {
+    require_same_sizes(job.n == job_.n);
+    job_ = job;
+  }
+
  private:
   static constexpr int kLanes = 32;
   static constexpr size_t kStepsForAThread = 1 << 16;

@@ -18,8 +18,12 @@ struct DependentLaunch : Requires<needs::dependent_launch>, SplitKernels {
       : SplitKernels(job, block) {}
 
   Integrals run(cudaStream_t stream) {
-    enqueue(stream, LaunchKind::dependent);
+    enqueue(stream);
     return collect(stream);
+  }
+
+  const Integrals* enqueue(cudaStream_t stream) const {
+    return SplitKernels::enqueue(stream, LaunchKind::dependent);
   }
 };
 

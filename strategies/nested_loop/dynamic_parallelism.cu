@@ -20,9 +20,9 @@ __global__ void parent(Arrays arrays, int grid, int block) {
 
 }  // namespace
 
-Integrals DynamicParallelism::run(cudaStream_t stream) {
+const Integrals* DynamicParallelism::enqueue(cudaStream_t stream) const {
   launch(parent, {}, stream, arrays_, loop_.grid, loop_.block);
-  return collect(stream);
+  return arrays_.integrals;
 }
 
 void (*DynamicParallelism::loop_kernel())(Arrays) { return child_loop; }

@@ -11,7 +11,7 @@
 
 namespace stratbench::nested_loop {
 
-class DynamicParallelism : Workspace {
+class DynamicParallelism : public Workspace {
  public:
   static constexpr Info info{"dynamic_parallelism",
                              "The parent launches the loop, and goes on in a tail launch",
@@ -20,7 +20,12 @@ class DynamicParallelism : Workspace {
   explicit DynamicParallelism(const Job& job, int block = info.knob.preset)
       : Workspace(job, block) {}
 
-  Integrals run(cudaStream_t stream);
+  Integrals run(cudaStream_t stream) {
+    enqueue(stream);
+    return collect(stream);
+  }
+
+  const Integrals* enqueue(cudaStream_t stream) const;
 
   [[nodiscard]] static void (*loop_kernel())(Arrays);
 };

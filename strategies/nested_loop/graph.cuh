@@ -16,15 +16,28 @@ class SplitGraph : public SplitKernels {
                              gives_up::nothing, kLoopKnob};
 
   explicit SplitGraph(const Job& job, int block = info.knob.preset)
-      : SplitKernels(job, block),
-        graph_(Graph::capture([&](cudaStream_t stream) { enqueue(stream); })) {}
+      : SplitKernels(job, block), graph_(capture()) {}
 
   Integrals run(cudaStream_t stream) {
     graph_.launch(stream);
     return collect(stream);
   }
 
+  const Integrals* enqueue(cudaStream_t stream) const {
+    graph_.launch_or_capture(stream, [&](cudaStream_t) { SplitKernels::enqueue(stream); });
+    return arrays_.integrals;
+  }
+
+  void rebind(const Job& job) {
+    SplitKernels::rebind(job);
+    graph_ = capture();
+  }
+
  private:
+  Graph capture() const {
+    return Graph::capture([&](cudaStream_t stream) { SplitKernels::enqueue(stream); });
+  }
+
   Graph graph_;
 };
 

@@ -9,7 +9,7 @@
 
 namespace stratbench::nested_loop {
 
-class HostPrologue : Workspace {
+class HostPrologue : public Workspace {
  public:
   static constexpr Info info{"host_prologue", "The once-only parts on the host", needs::nothing,
                              gives_up::nothing, kLoopKnob};

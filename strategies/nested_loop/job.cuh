@@ -5,7 +5,8 @@
 //   once       add up three integrals over all nodes
 //
 // A strategy's `run` returns the integrals on the host. The nodes are then ready in the job's
-// array.
+// array. `enqueue` returns where the integrals will be, in mapped memory that kernels can read too.
+// A strategy serves one thread and one stream at a time, on the device that it was constructed on.
 #pragma once
 
 #include <stratbench/core/device.cuh>

@@ -21,7 +21,7 @@ __global__ __launch_bounds__(1024) void everything_in_one_block(Arrays arrays) {
   if (threadIdx.x == 0) *arrays.integrals = add_up(arrays.nodes, arrays.n);
 }
 
-class SingleBlock : Workspace {
+class SingleBlock : public Workspace {
  public:
   static constexpr Info info{"single_block", "One block, with barriers round the loop",
                              needs::nothing, gives_up::nothing, block_knob(1024)};
@@ -29,8 +29,13 @@ class SingleBlock : Workspace {
   explicit SingleBlock(const Job& job, int block = info.knob.preset) : Workspace(job, block) {}
 
   Integrals run(cudaStream_t stream) {
-    launch(everything_in_one_block<>, {1, loop_.block}, stream, arrays_);
+    enqueue(stream);
     return collect(stream);
+  }
+
+  const Integrals* enqueue(cudaStream_t stream) const {
+    launch(everything_in_one_block<>, {1, loop_.block}, stream, arrays_);
+    return arrays_.integrals;
   }
 
   [[nodiscard]] static auto loop_kernel() { return everything_in_one_block<>; }

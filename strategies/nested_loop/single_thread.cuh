@@ -16,21 +16,20 @@ __global__ void everything_in_one_thread(Arrays arrays) {
   *arrays.integrals = add_up(arrays.nodes, arrays.n);
 }
 
-class SingleThread : Workspace {
+class SingleThread : public Workspace {
  public:
   static constexpr Info info{"single_thread", "The whole program in one GPU thread"};
 
-  explicit SingleThread(const Job& job) : Workspace(job, kWarp) {
-    const bool slow_doubles = device_attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio) > 4;
-    const double cycles = 5.0 * job.n * job.n * (slow_doubles ? 150 : 25);
-    if (cycles > 0.5 * 1000 * device_attribute(cudaDevAttrClockRate)) {
-      throw Unsupported("one launch would take over 0.5 s, too near a display watchdog");
-    }
-  }
+  explicit SingleThread(const Job& job) : Workspace(job, kWarp) {}
 
   Integrals run(cudaStream_t stream) {
-    launch(everything_in_one_thread<>, {}, stream, arrays_);
+    enqueue(stream);
     return collect(stream);
+  }
+
+  const Integrals* enqueue(cudaStream_t stream) const {
+    launch(everything_in_one_thread<>, {}, stream, arrays_);
+    return arrays_.integrals;
   }
 
   [[nodiscard]] static auto loop_kernel() { return everything_in_one_thread<>; }

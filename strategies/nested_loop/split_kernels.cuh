@@ -31,7 +31,7 @@ __global__ void after_loop(Arrays arrays) {
   *arrays.integrals = add_up(arrays.nodes, arrays.n);
 }
 
-class SplitKernels : protected Workspace {
+class SplitKernels : public Workspace {
  public:
   static constexpr Info info{"split_kernels", "Three launches; only the loop is parallel",
                              needs::nothing, gives_up::nothing, kLoopKnob};
@@ -45,11 +45,11 @@ class SplitKernels : protected Workspace {
 
   [[nodiscard]] static auto loop_kernel() { return loop<>; }
 
- protected:
-  void enqueue(cudaStream_t stream, LaunchKind kind = LaunchKind::plain) const {
+  const Integrals* enqueue(cudaStream_t stream, LaunchKind kind = LaunchKind::plain) const {
     launch(before_loop<>, {}, stream, arrays_);
     launch(loop<>, {loop_.grid, loop_.block, 0, kind}, stream, arrays_);
     launch(after_loop<>, {1, 1, 0, kind}, stream, arrays_);
+    return arrays_.integrals;
   }
 };
 

@@ -19,6 +19,12 @@ struct Arrays {
 };
 
 class Workspace {
+ public:
+  void rebind(const Job& job) {
+    require_same_sizes(job.n == arrays_.n);
+    arrays_.nodes = job.nodes;
+  }
+
  protected:
   Workspace(const Job& job, int block)
       : loop_{static_cast<int>(ceil_div(job.n, kLoopKnob.checked(block))), block},

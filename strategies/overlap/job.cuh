@@ -1,6 +1,7 @@
 // The job of overlap: upload an array, work on each value, and download the results.
 //
 // The work is a chain of multiply-adds, whose length sets the ratio of compute to copy.
+// A strategy serves one thread and one stream at a time, on the device that it was constructed on.
 #pragma once
 
 #include <stratbench/core/buffer.hpp>
@@ -22,6 +23,11 @@ struct Job {
   size_t size;
   Chain chain;
   int chunks;
+
+  void rebind(const Job& other) {
+    require_same_sizes(size == other.size && chunks == other.chunks);
+    *this = other;
+  }
 };
 
 template <int = 0>
@@ -48,6 +54,7 @@ class Chunks {
   Chunks(const Job& job, int count) : job_(job), count_(count), values_(job.size) {}
 
   [[nodiscard]] int count() const { return count_; }
+  void rebind(const Job& job) { job_.rebind(job); }
 
   void enqueue(int chunk, cudaStream_t stream) const {
     const size_t begin = job_.size * chunk / count_;

@@ -17,9 +17,15 @@ class OneStream {
   explicit OneStream(const Job& job) : chunks_(job, job.chunks) {}
 
   void run(cudaStream_t stream) {
-    for (int chunk = 0; chunk < chunks_.count(); ++chunk) chunks_.enqueue(chunk, stream);
+    enqueue(stream);
     wait(stream);
   }
+
+  void enqueue(cudaStream_t stream) const {
+    for (int chunk = 0; chunk < chunks_.count(); ++chunk) chunks_.enqueue(chunk, stream);
+  }
+
+  void rebind(const Job& job) { chunks_.rebind(job); }
 
  private:
   Chunks chunks_;

@@ -16,9 +16,13 @@ class Serial {
   explicit Serial(const Job& job) : whole_(job, 1) {}
 
   void run(cudaStream_t stream) {
-    whole_.enqueue(0, stream);
+    enqueue(stream);
     wait(stream);
   }
+
+  void enqueue(cudaStream_t stream) const { whole_.enqueue(0, stream); }
+
+  void rebind(const Job& job) { whole_.rebind(job); }
 
  private:
   Chunks whole_;

@@ -37,6 +37,8 @@ class Streams {
     }
   }
 
+  void rebind(const Job& job) { chunks_.rebind(job); }
+
  private:
   Chunks chunks_;
   std::array<Stream, 4> lanes_;

@@ -17,9 +17,15 @@ class ZeroCopy {
   explicit ZeroCopy(const Job& job) : job_(job) {}
 
   void run(cudaStream_t stream) {
-    enqueue_chains(job_.input, job_.output, job_.size, job_.chain, stream);
+    enqueue(stream);
     wait(stream);
   }
+
+  void enqueue(cudaStream_t stream) const {
+    enqueue_chains(job_.input, job_.output, job_.size, job_.chain, stream);
+  }
+
+  void rebind(const Job& job) { job_.rebind(job); }
 
  private:
   Job job_;

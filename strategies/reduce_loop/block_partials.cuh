@@ -34,6 +34,7 @@ __global__ void add_partials(const Sum* partials, unsigned count, Sum* total) {
 
 template <class Problem>
 class BlockPartials {
+  static_assert(kSuitsAKernel<Problem>);
   using Sum = SumOf<Problem>;
 
  public:
@@ -57,6 +58,8 @@ class BlockPartials {
       return host_total_[0];
     });
   }
+
+  void rebind(const Problem& problem) { member::replace(problem_, problem); }
 
  private:
   Problem problem_;

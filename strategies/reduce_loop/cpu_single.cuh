@@ -46,6 +46,8 @@ class CpuSingle {
     });
   }
 
+  void rebind(const Problem& problem) { member::replace(problem_, problem); }
+
  private:
   Problem problem_;
 };

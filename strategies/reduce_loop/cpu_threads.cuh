@@ -43,6 +43,8 @@ class CpuThreads {
     return answer;
   }
 
+  void rebind(const Problem& problem) { member::replace(problem_, problem); }
+
  private:
   // A cache line each. Two slots, as a quick thread writes the next while a slow one still reads.
   struct alignas(64) Partial {

@@ -19,6 +19,7 @@ namespace stratbench::reduce_loop {
 
 template <class Problem>
 class Cub {
+  static_assert(kSuitsAKernel<Problem>);
   using Sum = SumOf<Problem>;
 
  public:
@@ -36,6 +37,8 @@ class Cub {
       return total_[0];
     });
   }
+
+  void rebind(const Problem& problem) { member::replace(problem_, problem); }
 
  private:
   size_t reduce(const CoefficientsOf<Problem>& coefficients, cudaStream_t stream) {

@@ -46,6 +46,7 @@ __global__ void begin_passes(PassForCub<Problem> pass) {
 
 template <class Problem>
 class CubGraph {
+  static_assert(kSuitsAKernel<Problem>);
   using Sum = SumOf<Problem>;
 
  public:
@@ -54,21 +55,29 @@ class CubGraph {
                 needs::nothing, gives_up::nothing, kPassBatchKnob});
 
   explicit CubGraph(const Problem& problem, int batch = info.knob.preset)
-      : pass_{problem, state_.view(), coefficients_.data()} {
-    const int count = info.knob.checked(batch);
+      : batch_(info.knob.checked(batch)), pass_{problem, state_.view(), coefficients_.data()} {
     // Without scratch, CUB only reports how much it wants.
     scratch_ = DeviceBuffer<char>(reduce(nullptr));
-    graph_ = Graph::capture([&](cudaStream_t stream) {
-      launch(begin_passes<Problem>, {}, stream, pass_);
-      for (int pass = 0; pass < count; ++pass) reduce(stream);
-    });
+    graph_ = capture();
   }
 
   StateOf<Problem> run(cudaStream_t stream) {
     return state_.run(pass_.problem, stream, [&] { graph_.launch(stream); });
   }
 
+  void rebind(const Problem& problem) {
+    member::replace(pass_.problem, problem);
+    graph_ = capture();
+  }
+
  private:
+  Graph capture() {
+    return Graph::capture([&](cudaStream_t stream) {
+      launch(begin_passes<Problem>, {}, stream, pass_);
+      for (int pass = 0; pass < batch_; ++pass) reduce(stream);
+    });
+  }
+
   size_t reduce(cudaStream_t stream) {
     size_t bytes = scratch_.size();
     STRATBENCH_CHECK(cub::DeviceReduce::TransformReduce(
@@ -78,6 +87,7 @@ class CubGraph {
     return bytes;
   }
 
+  int batch_;
   DeviceState<Problem> state_;
   DeviceBuffer<CoefficientsOf<Problem>> coefficients_{1};
   PassForCub<Problem> pass_;

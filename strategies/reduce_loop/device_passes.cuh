@@ -23,8 +23,14 @@ __global__ void device_pass(Problem problem, size_t size, StateView<Problem> loo
   if (grid_sum.finish(sum)) after_pass(loop.end_pass(problem, before, sum));
 }
 
+template <class T>
+__global__ void store_value(T* place, T value) {
+  *place = value;
+}
+
 template <class Problem, class AfterPass = NothingAfterPass>
 class DevicePasses {
+  static_assert(kSuitsAKernel<Problem>);
   using State = StateOf<Problem>;
 
  public:
@@ -38,11 +44,22 @@ class DevicePasses {
            state_.view(), grid_sum_.view(), after_pass);
   }
 
+  /// Queues the first state, and then `enqueue_all()` unless that is done already.
+  template <class EnqueueAll>
+  const State* enqueue(cudaStream_t stream, EnqueueAll enqueue_all) const {
+    const State start = problem_.start();
+    launch(store_value<State>, {}, stream, state_.view().state, start);
+    if (!problem_.done(start)) enqueue_all();
+    return state_.view().state;
+  }
+
   /// Calls `enqueue_some()` and waits, until the loop is done.
   template <class EnqueueSome>
   State run(cudaStream_t stream, EnqueueSome enqueue_some) const {
     return state_.run(problem_, stream, enqueue_some);
   }
+
+  void rebind(const Problem& problem) { member::replace(problem_, problem); }
 
  private:
   Problem problem_;

@@ -18,18 +18,27 @@ class GraphBatch {
                              needs::nothing, gives_up::nothing, kPassBatchKnob};
 
   explicit GraphBatch(const Problem& problem, int batch = info.knob.preset)
-      : passes_(problem, block_knob().preset) {
-    const int count = info.knob.checked(batch);
-    graph_ = Graph::capture([&](cudaStream_t stream) {
-      for (int pass = 0; pass < count; ++pass) passes_.enqueue_pass(stream);
-    });
-  }
+      : batch_(info.knob.checked(batch)),
+        passes_(problem, block_knob().preset),
+        graph_(capture()) {}
 
   StateOf<Problem> run(cudaStream_t stream) {
     return passes_.run(stream, [&] { graph_.launch(stream); });
   }
 
+  void rebind(const Problem& problem) {
+    passes_.rebind(problem);
+    graph_ = capture();
+  }
+
  private:
+  Graph capture() const {
+    return Graph::capture([&](cudaStream_t stream) {
+      for (int pass = 0; pass < batch_; ++pass) passes_.enqueue_pass(stream);
+    });
+  }
+
+  int batch_;
   DevicePasses<Problem> passes_;
   Graph graph_;
 };

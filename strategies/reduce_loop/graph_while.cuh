@@ -14,11 +14,14 @@ namespace stratbench::reduce_loop {
 /// Leaves the graph when the loop is done, and now and then before, so that no launch is endless.
 struct SetLoopCondition {
   static constexpr unsigned kPassesPerLaunch = 256;
+  /// In place of the count, when no host is there to launch the graph again.
+  static constexpr unsigned kUncounted = ~0U;
 
   cudaGraphConditionalHandle condition;
   unsigned* passes;
 
   __device__ void operator()(bool done) const {
+    if (*passes == kUncounted && !done) return;
     const bool leave = done || *passes + 1 == kPassesPerLaunch;
     *passes = leave ? 0 : *passes + 1;
     if (leave) cudaGraphSetConditional(condition, 0);
@@ -32,16 +35,37 @@ class GraphWhile : Requires<needs::conditional_graphs> {
                              needs::conditional_graphs, gives_up::nothing, block_knob()};
 
   explicit GraphWhile(const Problem& problem, int block = info.knob.preset)
-      : passes_(problem, info.knob.checked(block)),
-        graph_(Graph::capture_loop([&](cudaStream_t stream, cudaGraphConditionalHandle condition) {
-          passes_.enqueue_pass(stream, {condition, passes_in_launch_.data()});
-        })) {}
+      : passes_(problem, info.knob.checked(block)), graph_(Graph::capture_loop(body())) {}
 
   StateOf<Problem> run(cudaStream_t stream) {
+    // A queued loop also reports its end to the host, which must not be taken for this one's.
+    if (was_enqueued_) wait(stream);
     return passes_.run(stream, [&] { graph_.launch(stream); });
   }
 
+  const StateOf<Problem>* enqueue(cudaStream_t stream) {
+    was_enqueued_ = true;
+    return passes_.enqueue(stream, [&] {
+      launch(store_value<unsigned>, {}, stream, passes_in_launch_.data(),
+             SetLoopCondition::kUncounted);
+      graph_.launch_or_capture(stream,
+                               [&](cudaStream_t) { Graph::add_loop_to_capture(stream, body()); });
+    });
+  }
+
+  void rebind(const Problem& problem) {
+    passes_.rebind(problem);
+    graph_ = Graph::capture_loop(body());
+  }
+
  private:
+  Graph::LoopBody body() const {
+    return [this](cudaStream_t stream, cudaGraphConditionalHandle condition) {
+      passes_.enqueue_pass(stream, {condition, passes_in_launch_.data()});
+    };
+  }
+
+  bool was_enqueued_ = false;
   DevicePasses<Problem, SetLoopCondition> passes_;
   DeviceBuffer<unsigned> passes_in_launch_ = DeviceBuffer<unsigned>::zeroed(1);
   Graph graph_;

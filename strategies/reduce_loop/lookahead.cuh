@@ -31,7 +31,7 @@ struct LookaheadTree {
 
   int depth;
   int blocks_per_node;  ///< A power of two, so that a node's slots are read within one warp.
-  int rounds_per_launch;
+  uint64_t rounds_per_launch;
   Slot* slots;  ///< Two sets of one for each block: a quick block may be a round ahead.
 };
 
@@ -53,7 +53,7 @@ __global__ __launch_bounds__(LookaheadTree<Problem>::kBlock) void lookahead_loop
                                           group * kBlock, size);
   StateOf<Problem>& state = progress.state;
 
-  for (int left = tree.rounds_per_launch; left > 0 && !problem.done(state); --left) {
+  for (uint64_t left = tree.rounds_per_launch; left > 0 && !problem.done(state); --left) {
     const uint32_t round = ++progress.round;
     auto* const slots = tree.slots + round % 2 * gridDim.x;
 
@@ -71,7 +71,7 @@ __global__ __launch_bounds__(LookaheadTree<Problem>::kBlock) void lookahead_loop
 
     Sum sum{};
     if (threadIdx.x < gridDim.x) {
-      spin_or_abort([&] { return slots[threadIdx.x].try_read(sum, round); });
+      wait_for_block([&] { return slots[threadIdx.x].try_read(sum, round); });
     }
     for (int mask = 1; mask < group; mask *= 2) sum = sum + shuffle_xor(sum, mask);
     if (first_reader) node_sums[node_to_read] = sum;
@@ -84,6 +84,7 @@ __global__ __launch_bounds__(LookaheadTree<Problem>::kBlock) void lookahead_loop
 
 template <class Problem>
 class Lookahead : Requires<needs::cooperative_launch> {
+  static_assert(kSuitsAKernel<Problem>);
   using Tree = LookaheadTree<Problem>;
   using Progress = typename Tree::Progress;
 
@@ -112,6 +113,17 @@ class Lookahead : Requires<needs::cooperative_launch> {
     return progress_.state;
   }
 
+  const StateOf<Problem>* enqueue(cudaStream_t stream) {
+    // A graph replays the same tags every time, so it has slots of its own, which it clears.
+    const Tree tree{tree_.depth, tree_.blocks_per_node, kAllPasses, tree_.slots + 2 * shape_.grid};
+    zero_async(tree.slots, 2 * shape_.grid, stream);
+    launch(kernel_, shape_, stream, problem_, problem_.size(), tree, Progress{problem_.start(), 0},
+           Mailbox<Progress>::leave_at(last_.data()));
+    return &last_.data()->state;
+  }
+
+  void rebind(const Problem& problem) { member::replace(problem_, problem); }
+
  private:
   void plan(int depth) {
     const int nodes = (1 << depth) - 1;
@@ -130,8 +142,9 @@ class Lookahead : Requires<needs::cooperative_launch> {
       return &lookahead_loop<Problem, decltype(slots)::value>;
     });
     shape_ = {nodes * group, Tree::kBlock, 0, LaunchKind::cooperative};
-    slots_ = DeviceBuffer<typename Tree::Slot>::zeroed(2 * shape_.grid);
-    tree_ = {depth, group, passes_per_launch(terms_per_thread), slots_.data()};
+    slots_ = DeviceBuffer<typename Tree::Slot>::zeroed(4 * shape_.grid);
+    tree_ = {depth, group, static_cast<uint64_t>(passes_per_launch(terms_per_thread)),
+             slots_.data()};
   }
 
   Problem problem_;
@@ -141,6 +154,7 @@ class Lookahead : Requires<needs::cooperative_launch> {
   Tree tree_{};
   Progress progress_{};
   Mailbox<Progress> mailbox_;
+  DeviceBuffer<Progress> last_{1};
 };
 
 }  // namespace stratbench::reduce_loop

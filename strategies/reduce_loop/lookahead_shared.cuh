@@ -42,7 +42,7 @@ __device__ void add_to_every_node(const Problem& problem, const CoefficientsOf<P
 template <class Problem, int Depth>
 __global__ __launch_bounds__(kSharedLookaheadBlock,
                              1) void shared_lookahead_loop(Problem problem, size_t size,
-                                                           StateOf<Problem> state, int rounds,
+                                                           StateOf<Problem> state, uint64_t rounds,
                                                            SumOf<Problem>* block_sums,
                                                            StateReply<Problem> reply) {
   using Sum = SumOf<Problem>;
@@ -52,7 +52,7 @@ __global__ __launch_bounds__(kSharedLookaheadBlock,
   __shared__ SharedArray<Sum, kSharedLookaheadBlock / kWarp> warp_sums[kNodes];
   __shared__ SharedArray<Sum, 1 + kNodes> node_sums;
 
-  for (int round = 0; round < rounds && !problem.done(state); ++round) {
+  for (uint64_t round = 0; round < rounds && !problem.done(state); ++round) {
     if (threadIdx.x < kNodes) {
       // A term must not see a state that is done, so such a node repeats the root's work.
       const StateOf<Problem> guess = state_at_node(problem, state, 1 + threadIdx.x);
@@ -95,7 +95,11 @@ __global__ __launch_bounds__(kSharedLookaheadBlock,
 }
 
 template <class Problem>
-class LookaheadShared : Requires<needs::cooperative_launch> {
+class LookaheadShared : Requires<needs::cooperative_launch>,
+                        public WholeLoop<Problem, LookaheadShared<Problem>> {
+  using Base = WholeLoop<Problem, LookaheadShared>;
+  friend Base;
+
  public:
   static constexpr Info info{"lookahead_shared",
                              "Loads an item once for all states of the next few decisions",
@@ -103,8 +107,7 @@ class LookaheadShared : Requires<needs::cooperative_launch> {
                              gives_up::idle_core,
                              {"depth", 3, 2, 3}};
 
-  explicit LookaheadShared(const Problem& problem, int depth = info.knob.preset)
-      : problem_(problem) {
+  explicit LookaheadShared(const Problem& problem, int depth = info.knob.preset) : Base(problem) {
     if constexpr (kDecidesTwoWays<Problem>) {
       kernel_ = info.knob.checked(depth) == 2 ? shared_lookahead_loop<Problem, 2>
                                               : shared_lookahead_loop<Problem, 3>;
@@ -114,27 +117,24 @@ class LookaheadShared : Requires<needs::cooperative_launch> {
     const int nodes = (1 << depth) - 1;
     shape_ = {grid_for(kernel_, problem.size(), kSharedLookaheadBlock), kSharedLookaheadBlock, 0,
               LaunchKind::cooperative};
-    rounds_ = passes_per_launch(nodes * ceil_div(problem.size(), shape_.grid * shape_.block));
+    this->passes_ = passes_per_launch(nodes * ceil_div(problem.size(), shape_.grid * shape_.block));
     block_sums_ = DeviceBuffer<SumOf<Problem>>(2 * nodes * shape_.grid);
   }
 
-  StateOf<Problem> run(cudaStream_t stream) {
-    return relaunch_until_done(problem_, mailbox_, stream, [&](const auto& state, auto reply) {
-      launch(kernel_, shape_, stream, problem_, problem_.size(), state, rounds_, block_sums_.data(),
-             reply);
-    });
+ private:
+  void launch_loop(const StateOf<Problem>& state, uint64_t passes, StateReply<Problem> reply,
+                   cudaStream_t stream) const {
+    const Problem& problem = this->problem_;
+    launch(kernel_, shape_, stream, problem, problem.size(), state, passes, block_sums_.data(),
+           reply);
   }
 
- private:
-  using Kernel = void (*)(Problem, size_t, StateOf<Problem>, int, SumOf<Problem>*,
+  using Kernel = void (*)(Problem, size_t, StateOf<Problem>, uint64_t, SumOf<Problem>*,
                           StateReply<Problem>);
 
-  Problem problem_;
   Kernel kernel_ = nullptr;
   Shape shape_;
-  int rounds_ = 0;
   DeviceBuffer<SumOf<Problem>> block_sums_;
-  Mailbox<StateOf<Problem>> mailbox_;
 };
 
 }  // namespace stratbench::reduce_loop

@@ -40,6 +40,7 @@ __global__ void decide_from_partials(Problem problem, const SumOf<Problem>* part
 
 template <class Problem>
 class PartialsGraph {
+  static_assert(kSuitsAKernel<Problem>);
   static constexpr int kBlock = block_knob().preset;
 
  public:
@@ -48,25 +49,35 @@ class PartialsGraph {
                              needs::nothing, gives_up::nothing, kPassBatchKnob};
 
   explicit PartialsGraph(const Problem& problem, int batch = info.knob.preset)
-      : problem_(problem), partials_(grid_for(partials_at_state<Problem>, problem.size(), kBlock)) {
-    const int count = info.knob.checked(batch);
-    const auto grid = static_cast<int>(partials_.size());
-    graph_ = Graph::capture([&](cudaStream_t stream) {
-      for (int pass = 0; pass < count; ++pass) {
-        launch(partials_at_state<Problem>, {grid, kBlock}, stream, problem, problem.size(),
-               state_.view().state, partials_.data());
-        launch(decide_from_partials<Problem>, {1, kBlock}, stream, problem, partials_.data(), grid,
-               state_.view());
-      }
-    });
-  }
+      : problem_(problem),
+        batch_(info.knob.checked(batch)),
+        partials_(grid_for(partials_at_state<Problem>, problem.size(), kBlock)),
+        graph_(capture()) {}
 
   StateOf<Problem> run(cudaStream_t stream) {
     return state_.run(problem_, stream, [&] { graph_.launch(stream); });
   }
 
+  void rebind(const Problem& problem) {
+    member::replace(problem_, problem);
+    graph_ = capture();
+  }
+
  private:
+  Graph capture() const {
+    const auto grid = static_cast<int>(partials_.size());
+    return Graph::capture([&](cudaStream_t stream) {
+      for (int pass = 0; pass < batch_; ++pass) {
+        launch(partials_at_state<Problem>, {grid, kBlock}, stream, problem_, problem_.size(),
+               state_.view().state, partials_.data());
+        launch(decide_from_partials<Problem>, {1, kBlock}, stream, problem_, partials_.data(), grid,
+               state_.view());
+      }
+    });
+  }
+
   Problem problem_;
+  int batch_;
   DeviceBuffer<SumOf<Problem>> partials_;
   DeviceState<Problem> state_;
   Graph graph_;

@@ -20,7 +20,8 @@ inline constexpr int kMostClusterBlocks = 16;
 
 template <class Problem, int Slots>
 __global__ __launch_bounds__(kResidentBlock) void cluster_loop(Problem problem, size_t size,
-                                                               StateOf<Problem> state, int passes,
+                                                               StateOf<Problem> state,
+                                                               uint64_t passes,
                                                                StateReply<Problem> reply) {
 #if __CUDA_ARCH__ >= 900
   using Sum = SumOf<Problem>;
@@ -31,7 +32,7 @@ __global__ __launch_bounds__(kResidentBlock) void cluster_loop(Problem problem, 
   const ThreadTerms<Problem, Slots> terms(problem, grid_thread(), grid_threads(), size);
   cluster.sync();  // A block's shared memory exists only once that block has started.
 
-  for (int pass = 0; pass < passes && !problem.done(state); ++pass) {
+  for (uint64_t pass = 0; pass < passes && !problem.done(state); ++pass) {
     Sum* const sums = warp_sums[pass % 2].data();
     const Sum mine = warp_sum(terms.sum(problem, state));
     if (lane_id() < blocks) {
@@ -45,14 +46,17 @@ __global__ __launch_bounds__(kResidentBlock) void cluster_loop(Problem problem, 
 }
 
 template <class Problem>
-class PersistentCluster : Requires<needs::clusters> {
+class PersistentCluster : Requires<needs::clusters>,
+                          public WholeLoop<Problem, PersistentCluster<Problem>> {
+  using Base = WholeLoop<Problem, PersistentCluster>;
+  friend Base;
+
  public:
   static constexpr Info info{"persistent_cluster",
                              "One cluster runs the whole loop; sums cross in shared memory",
                              needs::clusters, gives_up::idle_core, block_knob(128, kResidentBlock)};
 
-  explicit PersistentCluster(const Problem& problem, int block = info.knob.preset)
-      : problem_(problem) {
+  explicit PersistentCluster(const Problem& problem, int block = info.knob.preset) : Base(problem) {
     const size_t wanted = ceil_div(problem.size(), info.knob.checked(block));
     int blocks = static_cast<int>(std::clamp<size_t>(wanted, 1, kMostClusterBlocks));
     // Fewer blocks mean more slots and so another kernel, whose limit has to be asked anew.
@@ -64,21 +68,18 @@ class PersistentCluster : Requires<needs::clusters> {
       if (blocks <= largest_cluster(kernel_, block)) break;
     }
     shape_ = {blocks, block, 0, LaunchKind::one_cluster};
-    passes_ = passes_per_launch(ceil_div(wanted, blocks));
-  }
-
-  StateOf<Problem> run(cudaStream_t stream) {
-    return relaunch_until_done(problem_, mailbox_, stream, [&](const auto& state, auto reply) {
-      launch(kernel_, shape_, stream, problem_, problem_.size(), state, passes_, reply);
-    });
+    this->passes_ = passes_per_launch(ceil_div(wanted, blocks));
   }
 
  private:
-  Problem problem_;
+  void launch_loop(const StateOf<Problem>& state, uint64_t passes, StateReply<Problem> reply,
+                   cudaStream_t stream) const {
+    const Problem& problem = this->problem_;
+    launch(kernel_, shape_, stream, problem, problem.size(), state, passes, reply);
+  }
+
   decltype(&cluster_loop<Problem, 0>) kernel_;
   Shape shape_;
-  int passes_;
-  Mailbox<StateOf<Problem>> mailbox_;
 };
 
 }  // namespace stratbench::reduce_loop

@@ -17,13 +17,13 @@ namespace stratbench::reduce_loop {
 
 template <class Problem, int Slots>
 __global__ __launch_bounds__(kResidentBlock) void grid_loop(Problem problem, size_t size,
-                                                            StateOf<Problem> state, int passes,
+                                                            StateOf<Problem> state, uint64_t passes,
                                                             SumOf<Problem>* block_sums,
                                                             StateReply<Problem> reply) {
   using Sum = SumOf<Problem>;
   __shared__ SharedArray<Sum, kWarp> scratch[2];
   const ThreadTerms<Problem, Slots> terms(problem, grid_thread(), grid_threads(), size);
-  for (int pass = 0; pass < passes && !problem.done(state); ++pass) {
+  for (uint64_t pass = 0; pass < passes && !problem.done(state); ++pass) {
     // Two sets, as a quick block writes the next pass's sum while a slow one still reads these.
     Sum* const sums = block_sums + pass % 2 * gridDim.x;
     const Sum mine = block_sum(terms.sum(problem, state), scratch[0].data());
@@ -38,14 +38,17 @@ __global__ __launch_bounds__(kResidentBlock) void grid_loop(Problem problem, siz
 }
 
 template <class Problem>
-class PersistentGrid : Requires<needs::cooperative_launch> {
+class PersistentGrid : Requires<needs::cooperative_launch>,
+                       public WholeLoop<Problem, PersistentGrid<Problem>> {
+  using Base = WholeLoop<Problem, PersistentGrid>;
+  friend Base;
+
  public:
   static constexpr Info info{
       "persistent_grid", "A cooperative grid runs the whole loop, one barrier a pass",
       needs::cooperative_launch, gives_up::idle_core, block_knob(512, kResidentBlock)};
 
-  explicit PersistentGrid(const Problem& problem, int block = info.knob.preset)
-      : problem_(problem) {
+  explicit PersistentGrid(const Problem& problem, int block = info.knob.preset) : Base(problem) {
     // A barrier's cost grows with the blocks, so take one a multiprocessor while registers last.
     const size_t wanted = ceil_div(problem.size(), info.knob.checked(block));
     int grid = static_cast<int>(std::clamp<size_t>(wanted, 1, multiprocessors()));
@@ -55,24 +58,21 @@ class PersistentGrid : Requires<needs::cooperative_launch> {
     // Streaming from memory needs every thread that fits, to keep enough loads in flight.
     if (kernel_ == &grid_loop<Problem, 0>) grid = grid_for(kernel_, problem.size(), block);
     shape_ = {grid, block, 0, LaunchKind::cooperative};
-    passes_ = passes_per_launch(ceil_div(wanted, grid));
+    this->passes_ = passes_per_launch(ceil_div(wanted, grid));
     block_sums_ = DeviceBuffer<SumOf<Problem>>(2 * grid);
   }
 
-  StateOf<Problem> run(cudaStream_t stream) {
-    return relaunch_until_done(problem_, mailbox_, stream, [&](const auto& state, auto reply) {
-      launch(kernel_, shape_, stream, problem_, problem_.size(), state, passes_, block_sums_.data(),
-             reply);
-    });
+ private:
+  void launch_loop(const StateOf<Problem>& state, uint64_t passes, StateReply<Problem> reply,
+                   cudaStream_t stream) const {
+    const Problem& problem = this->problem_;
+    launch(kernel_, shape_, stream, problem, problem.size(), state, passes, block_sums_.data(),
+           reply);
   }
 
- private:
-  Problem problem_;
   decltype(&grid_loop<Problem, 0>) kernel_;
   Shape shape_;
-  int passes_;
   DeviceBuffer<SumOf<Problem>> block_sums_;
-  Mailbox<StateOf<Problem>> mailbox_;
 };
 
 }  // namespace stratbench::reduce_loop

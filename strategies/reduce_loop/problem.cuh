@@ -23,7 +23,11 @@
 //   State advance(State, bool)       advance(s, decide(s, sum)) and that `term` writes nothing
 //
 // A strategy's `run(stream)` returns the last state. What terms wrote is then visible to later work
-// in that stream.
+// in that stream. graph_while and those that hold the loop in one kernel also have
+// `enqueue(stream)`, which returns where on the device that state will be. It calls `start` at
+// once, and its one launch lasts as long as the loop.
+//
+// A strategy serves one thread and one stream at a time, on the device that it was constructed on.
 #pragma once
 
 #include <stratbench/core/device.cuh>
@@ -58,6 +62,10 @@ template <class Problem>
 inline constexpr bool kHasCoefficients = kCompiles<detail::Coefficients, Problem>;
 template <class Problem>
 inline constexpr bool kDecidesTwoWays = kCompiles<detail::Decision, Problem>;
+
+template <class Problem>
+inline constexpr bool kSuitsAKernel =
+    member::suits_a_kernel<Problem, StateOf<Problem>, SumOf<Problem>>();
 
 /// Whether the problem has every member. If not, the compiler names the first that it lacks.
 template <class P>

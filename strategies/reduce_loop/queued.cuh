@@ -26,6 +26,8 @@ class Queued {
     });
   }
 
+  void rebind(const Problem& problem) { passes_.rebind(problem); }
+
  private:
   int batch_;
   DevicePasses<Problem> passes_;

@@ -1,11 +1,12 @@
 // What the kernels that hold the whole loop have in common: a thread's terms stay in registers if
-// they fit, and a launch does a bounded number of passes.
+// they fit, and each launch of `run` does a bounded number of passes.
 #pragma once
 
 #include <stratbench/core/mailbox.cuh>
 #include <stratbench/reduce_loop/problem.cuh>
 
 #include <algorithm>
+#include <cstdint>
 #include <type_traits>
 
 namespace stratbench::reduce_loop {
@@ -85,6 +86,9 @@ inline int passes_per_launch(size_t terms_per_thread) {
   return static_cast<int>(std::max<size_t>(kTermsPerLaunch / (terms_per_thread + 1), 1));
 }
 
+/// For `enqueue`, where no host is there to launch again.
+inline constexpr uint64_t kAllPasses = UINT64_MAX;
+
 template <class Problem>
 using StateReply = typename Mailbox<StateOf<Problem>>::Reply;
 
@@ -99,5 +103,39 @@ StateOf<Problem> relaunch_until_done(const Problem& problem, Mailbox<StateOf<Pro
   }
   return state;
 }
+
+/// The members of a strategy that has `launch_loop(state, passes, reply, stream)`.
+template <class Problem, class Strategy>
+class WholeLoop {
+  static_assert(kSuitsAKernel<Problem>);
+  using State = StateOf<Problem>;
+
+ public:
+  State run(cudaStream_t stream) {
+    return relaunch_until_done(problem_, mailbox_, stream, [&](const State& state, auto reply) {
+      strategy().launch_loop(state, passes_, reply, stream);
+    });
+  }
+
+  const State* enqueue(cudaStream_t stream) {
+    strategy().launch_loop(problem_.start(), kAllPasses, Mailbox<State>::leave_at(last_.data()),
+                           stream);
+    return last_.data();
+  }
+
+  void rebind(const Problem& problem) { member::replace(problem_, problem); }
+
+ protected:
+  explicit WholeLoop(const Problem& problem) : problem_(problem) {}
+
+  Problem problem_;
+  int passes_ = 0;  ///< In each launch of `run`.
+
+ private:
+  const Strategy& strategy() const { return static_cast<const Strategy&>(*this); }
+
+  Mailbox<State> mailbox_;
+  DeviceBuffer<State> last_{1};
+};
 
 }  // namespace stratbench::reduce_loop

@@ -14,43 +14,44 @@ namespace stratbench::reduce_loop {
 
 template <class Problem, int Slots>
 __global__ __launch_bounds__(kResidentBlock) void block_loop(Problem problem, size_t size,
-                                                             StateOf<Problem> state, int passes,
+                                                             StateOf<Problem> state,
+                                                             uint64_t passes,
                                                              StateReply<Problem> reply) {
   // Two sets, as a quick warp writes the next pass's sum while a slow one still reads these.
   __shared__ SharedArray<SumOf<Problem>, kWarp> warp_sums[2];
   const ThreadTerms<Problem, Slots> terms(problem, threadIdx.x, blockDim.x, size);
-  for (int pass = 0; pass < passes && !problem.done(state); ++pass) {
+  for (uint64_t pass = 0; pass < passes && !problem.done(state); ++pass) {
     state = problem.update(state, block_sum(terms.sum(problem, state), warp_sums[pass % 2].data()));
   }
   if (threadIdx.x == 0) reply.send(state);
 }
 
 template <class Problem>
-class SingleBlock {
+class SingleBlock : public WholeLoop<Problem, SingleBlock<Problem>> {
+  using Base = WholeLoop<Problem, SingleBlock>;
+  friend Base;
+
  public:
   static constexpr Info info{"single_block", "One block runs the whole loop", needs::nothing,
                              gives_up::idle_core, block_knob(512, kResidentBlock)};
 
   explicit SingleBlock(const Problem& problem, int block = info.knob.preset)
-      : problem_(problem), block_(info.knob.checked(block)) {
+      : Base(problem), block_(info.knob.checked(block)) {
     const size_t terms_per_thread = ceil_div(problem.size(), block);
-    passes_ = passes_per_launch(terms_per_thread);
+    this->passes_ = passes_per_launch(terms_per_thread);
     kernel_ = with_slots<Problem>(
         terms_per_thread, [](auto slots) { return &block_loop<Problem, decltype(slots)::value>; });
   }
 
-  StateOf<Problem> run(cudaStream_t stream) {
-    return relaunch_until_done(problem_, mailbox_, stream, [&](const auto& state, auto reply) {
-      launch(kernel_, {1, block_}, stream, problem_, problem_.size(), state, passes_, reply);
-    });
+ private:
+  void launch_loop(const StateOf<Problem>& state, uint64_t passes, StateReply<Problem> reply,
+                   cudaStream_t stream) const {
+    const Problem& problem = this->problem_;
+    launch(kernel_, {1, block_}, stream, problem, problem.size(), state, passes, reply);
   }
 
- private:
-  Problem problem_;
   int block_;
-  int passes_;
   decltype(&block_loop<Problem, 0>) kernel_;
-  Mailbox<StateOf<Problem>> mailbox_;
 };
 
 }  // namespace stratbench::reduce_loop

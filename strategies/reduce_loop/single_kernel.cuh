@@ -23,6 +23,8 @@ __global__ void sum_to_host(Problem problem, CoefficientsOf<Problem> coefficient
 
 template <class Problem>
 class SingleKernel {
+  static_assert(kSuitsAKernel<Problem>);
+
  public:
   static constexpr Info info{"single_kernel",
                              "One kernel a pass; the last block writes the sum to mapped memory",
@@ -40,6 +42,8 @@ class SingleKernel {
       return mailbox_.receive(stream);
     });
   }
+
+  void rebind(const Problem& problem) { member::replace(problem_, problem); }
 
  private:
   Problem problem_;

@@ -27,6 +27,8 @@ StateOf<Problem> loop_with_thrust(const Problem& problem, Policy policy) {
 
 template <class Problem>
 class Thrust {
+  static_assert(kSuitsAKernel<Problem>);
+
  public:
   static constexpr Info info = as_rival({"thrust", "Plain thrust::transform_reduce, each pass"});
 
@@ -35,6 +37,8 @@ class Thrust {
   StateOf<Problem> run(cudaStream_t stream) {
     return loop_with_thrust(problem_, thrust::cuda::par.on(stream));
   }
+
+  void rebind(const Problem& problem) { member::replace(problem_, problem); }
 
  private:
   Problem problem_;

@@ -12,6 +12,8 @@ namespace stratbench::reduce_loop {
 
 template <class Problem>
 class ThrustCached {
+  static_assert(kSuitsAKernel<Problem>);
+
  public:
   static constexpr Info info =
       as_rival({"thrust_cached", "thrust::transform_reduce with a caching allocator"});
@@ -21,6 +23,8 @@ class ThrustCached {
   StateOf<Problem> run(cudaStream_t stream) {
     return loop_with_thrust(problem_, thrust::cuda::par(allocator_).on(stream));
   }
+
+  void rebind(const Problem& problem) { member::replace(problem_, problem); }
 
  private:
   Problem problem_;

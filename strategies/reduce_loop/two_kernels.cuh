@@ -33,6 +33,7 @@ __global__ void reduce_terms(const Sum* __restrict__ terms, size_t size, GridSum
 
 template <class Problem>
 class TwoKernels {
+  static_assert(kSuitsAKernel<Problem>);
   using Sum = SumOf<Problem>;
 
  public:
@@ -58,6 +59,8 @@ class TwoKernels {
       return sum;
     });
   }
+
+  void rebind(const Problem& problem) { member::replace(problem_, problem); }
 
  private:
   static constexpr size_t kTermsPerReducer = 8;

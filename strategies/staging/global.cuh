@@ -20,7 +20,14 @@ class Global {
 
   explicit Global(const Job& job) : job_(job) {}
 
-  void run(cudaStream_t stream) { launch_all(read_global<>, job_, 0, stream); }
+  void run(cudaStream_t stream) {
+    enqueue(stream);
+    wait(stream);
+  }
+
+  void enqueue(cudaStream_t stream) const { enqueue_all(read_global<>, job_, 0, stream); }
+
+  void rebind(const Job& job) { job_.rebind(job); }
 
  private:
   Job job_;

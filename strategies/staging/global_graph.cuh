@@ -6,31 +6,17 @@
 // Pays over `global` whenever a launch takes only a few microseconds.
 #pragma once
 
-#include <stratbench/core/graph.hpp>
+#include <stratbench/core/graph_of.hpp>
 #include <stratbench/staging/global.cuh>
 
 namespace stratbench::staging {
 
-class GlobalGraph {
+class GlobalGraph : public GraphOf<Global, Job> {
  public:
   static constexpr Info info =
       as_rival({"global_graph", "Read in place; the launches are a graph"});
 
-  explicit GlobalGraph(const Job& job) {
-    graph_ = Graph::capture([&](cudaStream_t stream) {
-      for (int number = 0; number < job.launches; ++number) {
-        launch(read_global<>, {job.blocks, kBlock}, stream, job, number);
-      }
-    });
-  }
-
-  void run(cudaStream_t stream) {
-    graph_.launch(stream);
-    wait(stream);
-  }
-
- private:
-  Graph graph_;
+  using GraphOf::GraphOf;
 };
 
 }  // namespace stratbench::staging

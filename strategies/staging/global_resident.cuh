@@ -33,9 +33,15 @@ class GlobalResident : Requires<needs::cooperative_launch> {
   }
 
   void run(cudaStream_t stream) {
-    launch(loop_over_global<>, {job_.blocks, kBlock, 0, LaunchKind::cooperative}, stream, job_);
+    enqueue(stream);
     wait(stream);
   }
+
+  void enqueue(cudaStream_t stream) const {
+    launch(loop_over_global<>, {job_.blocks, kBlock, 0, LaunchKind::cooperative}, stream, job_);
+  }
+
+  void rebind(const Job& job) { job_.rebind(job); }
 
  private:
   Job job_;

@@ -1,6 +1,7 @@
 // The job of staging: a kernel is launched many times, and each of its blocks reads the same table.
 //
 // Strategies differ only in where the table is when it is read. `run` returns when `sums` is ready.
+// A strategy serves one thread and one stream at a time, on the device that it was constructed on.
 #pragma once
 
 #include <stratbench/core/device.cuh>
@@ -30,6 +31,11 @@ struct Job {
 
   __host__ __device__ uint32_t quads() const { return (entries + 3) / 4; }
   [[nodiscard]] size_t padded_bytes() const { return size_t{quads()} * sizeof(uint4); }
+
+  void rebind(const Job& other) {
+    require_same_sizes(entries == other.entries && blocks == other.blocks);
+    *this = other;
+  }
 };
 
 /// The sum of what one thread reads in one launch. `read(index)` gives an entry.
@@ -62,13 +68,20 @@ __device__ void add_lookups(const Job& job, int launch, Read read) {
   job.sums[grid_thread()] = before + sum_lookups(job, launch, threadIdx.x, read);
 }
 
-/// Queues `kernel(job, launch, extra...)` for every launch, and waits.
+/// Queues `kernel(job, launch, extra...)` for every launch.
 template <class Kernel, class... Extra>
-void launch_all(Kernel kernel, const Job& job, size_t shared_bytes, cudaStream_t stream,
-                const Extra&... extra) {
+void enqueue_all(Kernel kernel, const Job& job, size_t shared_bytes, cudaStream_t stream,
+                 const Extra&... extra) {
   for (int number = 0; number < job.launches; ++number) {
     launch(kernel, {job.blocks, kBlock, shared_bytes}, stream, job, number, extra...);
   }
+}
+
+/// The same, and a wait.
+template <class Kernel, class... Extra>
+void launch_all(Kernel kernel, const Job& job, size_t shared_bytes, cudaStream_t stream,
+                const Extra&... extra) {
+  enqueue_all(kernel, job, shared_bytes, stream, extra...);
   wait(stream);
 }
 

@@ -21,7 +21,16 @@ class ReadOnly {
 
   explicit ReadOnly(const Job& job) : job_(job) {}
 
-  void run(cudaStream_t stream) { launch_all(read_restricted<>, job_, 0, stream, job_.table); }
+  void run(cudaStream_t stream) {
+    enqueue(stream);
+    wait(stream);
+  }
+
+  void enqueue(cudaStream_t stream) const {
+    enqueue_all(read_restricted<>, job_, 0, stream, job_.table);
+  }
+
+  void rebind(const Job& job) { job_.rebind(job); }
 
  private:
   Job job_;

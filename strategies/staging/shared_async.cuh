@@ -35,8 +35,15 @@ class SharedAsync : Requires<needs::async_copy> {
   }
 
   void run(cudaStream_t stream) {
-    launch_all(stage_async_and_read<>, job_, job_.padded_bytes(), stream);
+    enqueue(stream);
+    wait(stream);
   }
+
+  void enqueue(cudaStream_t stream) const {
+    enqueue_all(stage_async_and_read<>, job_, job_.padded_bytes(), stream);
+  }
+
+  void rebind(const Job& job) { job_.rebind(job); }
 
  private:
   Job job_;

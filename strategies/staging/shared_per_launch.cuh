@@ -33,7 +33,16 @@ class SharedPerLaunch {
     reserve_shared_memory(stage_and_read<>, job.padded_bytes());
   }
 
-  void run(cudaStream_t stream) { launch_all(stage_and_read<>, job_, job_.padded_bytes(), stream); }
+  void run(cudaStream_t stream) {
+    enqueue(stream);
+    wait(stream);
+  }
+
+  void enqueue(cudaStream_t stream) const {
+    enqueue_all(stage_and_read<>, job_, job_.padded_bytes(), stream);
+  }
+
+  void rebind(const Job& job) { job_.rebind(job); }
 
  private:
   Job job_;

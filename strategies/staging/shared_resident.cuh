@@ -35,10 +35,16 @@ class SharedResident : Requires<needs::cooperative_launch> {
   }
 
   void run(cudaStream_t stream) {
-    launch(stage_once_and_loop<>,
-           {job_.blocks, kBlock, job_.padded_bytes(), LaunchKind::cooperative}, stream, job_);
+    enqueue(stream);
     wait(stream);
   }
+
+  void enqueue(cudaStream_t stream) const {
+    launch(stage_once_and_loop<>,
+           {job_.blocks, kBlock, job_.padded_bytes(), LaunchKind::cooperative}, stream, job_);
+  }
+
+  void rebind(const Job& job) { job_.rebind(job); }
 
  private:
   Job job_;

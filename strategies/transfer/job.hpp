@@ -2,6 +2,7 @@
 //
 // A strategy either uses the caller's ordinary buffer, or offers memory of its own for the caller
 // to work in. `host()` and `device()` say where the bytes are on each side.
+// A strategy serves one thread and one stream at a time, on the device that it was constructed on.
 #pragma once
 
 #include <stratbench/core/buffer.hpp>
@@ -37,7 +38,15 @@ class PlainCopy {
     wait(stream);
   }
 
+  void rebind(const Job& job) {
+    require_same_sizes(job.bytes == job_.bytes && job.direction == job_.direction);
+    job_ = job;
+  }
+
  protected:
+  /// For a strategy whose host side is memory of its own.
+  void rebind_device(const Job& job) { rebind({job_.host, job.device, job.bytes, job.direction}); }
+
   Job job_;
 };
 
@@ -48,6 +57,8 @@ class CopyThrough : public PlainCopy {
   explicit CopyThrough(const Job& job) : PlainCopy(job), memory_(job.bytes) {
     job_.host = memory_.data();
   }
+
+  void rebind(const Job& job) { rebind_device(job); }
 
  private:
   Buffer<char, Kind> memory_;

@@ -30,8 +30,12 @@ class MappedKernel : public CopyThrough<Memory::pinned> {
       : CopyThrough(job), shape_{grid_for(copy_bytes<>, job.bytes / sizeof(uint4), 256), 256} {}
 
   void run(cudaStream_t stream) {
-    launch(copy_bytes<>, shape_, stream, job_.to(), job_.from(), job_.bytes);
+    enqueue(stream);
     wait(stream);
+  }
+
+  void enqueue(cudaStream_t stream) const {
+    launch(copy_bytes<>, shape_, stream, job_.to(), job_.from(), job_.bytes);
   }
 
  private:

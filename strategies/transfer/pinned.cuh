@@ -22,10 +22,16 @@ class Pinned : public PlainCopy {
   }
 
   void run(cudaStream_t stream) {
+    enqueue(stream);
+    wait(stream);
+  }
+
+  void enqueue(cudaStream_t stream) const {
     STRATBENCH_CHECK(
         cudaMemcpyAsync(job_.to(), job_.from(), job_.bytes, cudaMemcpyDefault, stream));
-    STRATBENCH_CHECK(cudaStreamSynchronize(stream));
   }
+
+  void rebind(const Job& job) { rebind_device(job); }
 
  private:
   Owned<void*, cudaFreeHost> memory_;

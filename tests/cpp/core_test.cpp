@@ -3,6 +3,8 @@
 
 #include <gtest/gtest.h>
 
+#include <pthread.h>
+
 #include <atomic>
 #include <stdexcept>
 
@@ -33,6 +35,22 @@ TEST(ThreadTeam, PassesOnAMembersErrorAndStillWorks) {
   std::atomic<size_t> items = 0;
   team.run(
       [&](int member) { items += team.share(100, member).second - team.share(100, member).first; });
+  EXPECT_EQ(items, 100U);
+}
+
+TEST(ThreadTeam, DoesTheJobWhenThreadsCannotBeStarted) {
+  pthread_attr_t usual;
+  pthread_attr_t impossible;
+  pthread_getattr_default_np(&usual);
+  pthread_attr_init(&impossible);
+  pthread_attr_setstacksize(&impossible, size_t{1} << 60U);
+  pthread_setattr_default_np(&impossible);
+  ThreadTeam team(4);
+  pthread_setattr_default_np(&usual);
+
+  EXPECT_EQ(team.size(), 1);
+  size_t items = 0;
+  team.run([&](int member) { items += team.share(100, member).second; });
   EXPECT_EQ(items, 100U);
 }
 

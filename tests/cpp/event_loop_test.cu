@@ -68,6 +68,18 @@ TYPED_TEST(EventLoop, PassesOnASinksError) {
                std::length_error);
 }
 
+TYPED_TEST(EventLoop, RunsAnotherJobAfterRebind) {
+  std::vector<int> found;
+  TypeParam strategy({{20, 5}, UINT64_MAX, [](const int*, size_t) {}});
+  const Stream stream;
+  strategy.run(stream);
+  strategy.rebind({{20, 90}, UINT64_MAX, [&](const int* records, size_t count) {
+                     found.insert(found.end(), records, records + count);
+                   }});
+  strategy.run(stream);
+  EXPECT_EQ(found, winners<CpuSingle<Lottery>>({20, 90}));
+}
+
 TEST(PersistentRing, ReturnsWithinHalfASecondOfAStalledSink) {
   const Lottery lottery{20, 2000};
   int batches = 0;

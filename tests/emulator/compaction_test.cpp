@@ -12,6 +12,7 @@
 
 #include <array>
 
+#include "../cpp/pattern_trials.cuh"
 #include "each_strategy.hpp"
 
 namespace stratbench::compaction {
@@ -148,6 +149,16 @@ TYPED_TEST(Compaction, FindsBareRecords) {
     }
     expect_the_plain_loops_records<TypeParam, Bare<uint16_t, 3>>(1025, 0.5);
   });
+}
+
+TYPED_TEST(Compaction, CanBeShipped) {
+  using Strategy = typename TypeParam::template Strategy<shipping::OddValues>;
+  const std::string_view name = Strategy::info.name;
+  const bool host_only = name == "pipelined" || name.substr(0, 6) == "mapped";
+  shipping::try_shipping<shipping::FilterTrial>(StrategyList<Strategy>{},
+                                                host_only ? Target::host : Target::device);
+  shipping::expect_the_greedy_item_to_be_reported<
+      typename TypeParam::template Strategy<shipping::Greedy>>();
 }
 
 TYPED_TEST(Compaction, DoesNotOverrunAnOutputThatIsTooSmall) {

@@ -14,6 +14,7 @@
 #include <stratbench/reduce_loop/single_kernel.cuh>
 #include <stratbench/reduce_loop/two_kernels.cuh>
 
+#include "../cpp/pattern_trials.cuh"
 #include "each_strategy.hpp"
 
 namespace stratbench::reduce_loop {
@@ -97,6 +98,17 @@ TYPED_TEST(ReduceLoop, TakesTheCpusDecisions) {
       }
     }
   });
+}
+
+TYPED_TEST(ReduceLoop, CanBeShipped) {
+  using Strategy = typename TypeParam::template Strategy<shipping::CoinWalk>;
+  // The emulated GPU is too small for its usual depth.
+  struct Shallow : Strategy {
+    explicit Shallow(const shipping::CoinWalk& walk)
+        : Strategy(walk, awkward_setting(Strategy::info.knob)) {}
+  };
+  for (const int passes : {0, 7})
+    shipping::try_shipping<shipping::LoopTrial>(StrategyList<Shallow>{}, 300, passes);
 }
 
 TEST(LookaheadShared, TakesSeveralItemsAtOnceFromALargeInput) {

@@ -112,7 +112,9 @@ def compare(old: Run, new: Run) -> Comparison:
             if before.fact(key) != after.fact(key):
                 comparison.cautions.append(f"{name}: the two runs measured different {what}")
         if before.is_cold != after.is_cold:
-            comparison.cautions.append(f"{name}: the old run had a {before.cache}, and the new a {after.cache}")
+            comparison.cautions.append(
+                f"{name}: the old run had a {before.cache}, and the new a {after.cache}"
+            )
         for which, result in (("old", before), ("new", after)):
             messages = dict.fromkeys(c.message for point in result.points for c in point.conditions)
             comparison.cautions += [f"{name}: in the {which} run, {text}" for text in messages]

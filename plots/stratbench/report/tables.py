@@ -78,7 +78,9 @@ def standings(study: Study, each: Judged) -> Table:
             phrases.time_interval(entry.timing),
             times(ratio(baseline.timing, entry.timing).value) if baseline else "",
             duration(entry.time / each.point.units) if study.unit not in ("byte", "job") else "",
-            rate(1e6 * each.point.units / entry.time, "byte") if study.unit == "byte" else ", ".join(phrases.rates(entry, each.point)),
+            rate(1e6 * each.point.units / entry.time, "byte")
+            if study.unit == "byte"
+            else ", ".join(phrases.rates(entry, each.point)),
             phrases.above_floor(entry, each.point) if each.point.floor else "",
             duration(entry.cpu_time),
             duration(entry.one_off),
