@@ -1,5 +1,6 @@
-// Does shared memory pay for a 2D stencil? Each pixel becomes the mean of the square round it.
-// Both kernels have their radius at compile time, and are tuned over the same block heights.
+// Does shared memory pay for a 2D stencil? Each pixel becomes a weighted sum of the square round
+// it, with weights that cannot be split into a row and a column. Both kernels have their radius at
+// compile time, and are tuned over the same block heights.
 //   stratbench run stencil.cu
 #include <stratbench/race.cuh>
 
@@ -11,21 +12,23 @@ constexpr int kPitch = kSide + 2 * kBlockWidth;
 constexpr int kOrigin = kMostRadius * kPitch + kBlockWidth;
 
 template <int Radius>
-__device__ float mean_round(const float* centre, int pitch) {
+__device__ float sum_round(const float* centre, int pitch) {
   float sum = 0;
 #pragma unroll
   for (int dy = -Radius; dy <= Radius; ++dy) {
 #pragma unroll
-    for (int dx = -Radius; dx <= Radius; ++dx) sum += centre[dy * pitch + dx];
+    for (int dx = -Radius; dx <= Radius; ++dx) {
+      sum += centre[dy * pitch + dx] * (1.0F / (1 + dx * dx + dy * dy));
+    }
   }
-  return sum * (1.0F / ((2 * Radius + 1) * (2 * Radius + 1)));
+  return sum;
 }
 
 template <int Radius>
 __global__ void from_global(float* __restrict__ out, const float* __restrict__ in) {
   const int x = blockIdx.x * kBlockWidth + threadIdx.x;
   const int y = blockIdx.y * blockDim.y + threadIdx.y;
-  out[y * kSide + x] = mean_round<Radius>(in + y * kPitch + x, kPitch);
+  out[y * kSide + x] = sum_round<Radius>(in + y * kPitch + x, kPitch);
 }
 
 template <int Radius>
@@ -35,21 +38,23 @@ __global__ void from_shared(float* __restrict__ out, const float* __restrict__ i
   const int left = blockIdx.x * kBlockWidth;
   const int top = blockIdx.y * blockDim.y;
   const int cells = kTileWidth * (blockDim.y + 2 * Radius);
-  for (int cell = threadIdx.y * kBlockWidth + threadIdx.x; cell < cells; cell += kBlockWidth * blockDim.y) {
+  for (int cell = threadIdx.y * kBlockWidth + threadIdx.x; cell < cells;
+       cell += kBlockWidth * blockDim.y) {
     const int row = cell / kTileWidth;
     const int column = cell % kTileWidth;
     tile[row][column] = in[(top + row - Radius) * kPitch + left + column - Radius];
   }
   __syncthreads();
   out[(top + threadIdx.y) * kSide + left + threadIdx.x] =
-      mean_round<Radius>(&tile[threadIdx.y + Radius][threadIdx.x + Radius], kTileWidth);
+      sum_round<Radius>(&tile[threadIdx.y + Radius][threadIdx.x + Radius], kTileWidth);
 }
 
 template <int Radius>
 void add_variants(stratbench::Setup& at, float* out, const float* in) {
   const auto add = [&](const char* name, auto kernel) {
     at.variant(name, {"rows", {4, 8, 16, 32}}, [=](cudaStream_t stream, int rows) {
-        kernel<<<dim3(kSide / kBlockWidth, kSide / rows), dim3(kBlockWidth, rows), 0, stream>>>(out, in);
+        kernel<<<dim3(kSide / kBlockWidth, kSide / rows), dim3(kBlockWidth, rows), 0, stream>>>(out,
+                                                                                                in);
       }).no_graph();
   };
   add("global", from_global<Radius>);
@@ -60,7 +65,8 @@ int main(int argc, char** argv) {
   stratbench::Race race("stencil", "Should a 2D stencil read from global or from shared memory?");
   race.axis("radius", {1, 2, 4, 8}, stratbench::Values::only_these);
   return race.run(argc, argv, [](stratbench::Setup& at) {
-    const float* in = at.input(stratbench::random_floats(kPitch * (kSide + 2 * kMostRadius), 1, 0, 1));
+    const float* in =
+        at.input(stratbench::random_floats(kPitch * (kSide + 2 * kMostRadius), 1, 0, 1));
     float* out = at.output<float>(kSide * kSide, "out");
     at.bytes(2.0 * kSide * kSide * sizeof(float));
     const size_t radius = at.count("radius");

@@ -92,11 +92,13 @@ def _build_file(source: Path, options: BuildOptions) -> Path:
 
     log = folder / "build.log"
     compiled = build([f"stratbench-{name}"], log, variables | {"STRATBENCH_FILE_FOLDER": folder})
-    for line in log.read_text(encoding="utf-8", errors="replace").splitlines():
+    said = log.read_text(encoding="utf-8", errors="replace")
+    for line in said.splitlines():
         if line and not _BUILD_TOOL_LINE.match(line):
             say(line, err=True)
     if not compiled:
-        raise BadInputError(f"{source}: does not build; the compiler's lines are above")
+        hint = "; name a library as in -lcublas" * ("undefined reference" in said)
+        raise BadInputError(f"{source}: does not build; the compiler's lines are above{hint}")
     return folder / "race"
 
 

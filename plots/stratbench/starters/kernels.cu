@@ -1,11 +1,16 @@
-// Two kernels or one? Put your own in their place, and run: stratbench run kernels.cu
+// Two kernels or one? Put your own in their place, and then: stratbench run kernels.cu
 #include <stratbench/race.cuh>
 
-#define EACH(i, n) if (const size_t i = blockIdx.x * size_t{blockDim.x} + threadIdx.x; i < (n))
-
-__global__ void square(float* t, const float* x, size_t n) { EACH(i, n) t[i] = x[i] * x[i]; }
-__global__ void add_one(float* y, const float* t, size_t n) { EACH(i, n) y[i] = t[i] + 1; }
-__global__ void both(float* y, const float* x, size_t n) { EACH(i, n) y[i] = x[i] * x[i] + 1; }
+__device__ size_t thread_index() { return blockIdx.x * size_t{blockDim.x} + threadIdx.x; }
+__global__ void square(float* y, const float* x, size_t n) {
+  if (const size_t i = thread_index(); i < n) y[i] = x[i] * x[i];
+}
+__global__ void add_one(float* y, size_t n) {
+  if (const size_t i = thread_index(); i < n) y[i] += 1;
+}
+__global__ void both(float* y, const float* x, size_t n) {
+  if (const size_t i = thread_index(); i < n) y[i] = x[i] * x[i] + 1;
+}
 
 int main(int argc, char** argv) {
   stratbench::Race race("my_problem");
@@ -14,13 +19,11 @@ int main(int argc, char** argv) {
     const size_t n = at.count("n");
     const unsigned blocks = (n + 255) / 256;
     const float* x = at.input(stratbench::random_floats(n));
-    float* t = at.scratch<float>(n);
     float* y = at.output<float>(n, "y");  // It must come out as the first variant leaves it.
-
     // Launch everything on the stream that you are given, and capture by value.
     at.variant("two_kernels", [=](cudaStream_t stream) {
-      square<<<blocks, 256, 0, stream>>>(t, x, n);
-      add_one<<<blocks, 256, 0, stream>>>(y, t, n);
+      square<<<blocks, 256, 0, stream>>>(y, x, n);
+      add_one<<<blocks, 256, 0, stream>>>(y, n);
     });
     at.variant("fused", [=](cudaStream_t stream) { both<<<blocks, 256, 0, stream>>>(y, x, n); });
   });
