@@ -62,7 +62,7 @@ def test_surplus_steps_that_change_the_state_fail_their_rungs(tmp_path):
 @pytest.mark.gpu
 @pytest.mark.parametrize(
     ("example", "settings", "rows"),
-    [("fused_or_not", "n=1,1001", 6), ("stencil", "radius=1,8", 2), ("loop_ladder", "n=1,1001", 4)],
+    [("fused_or_not", "n=1,1001", 8), ("stencil", "radius=1,8", 2), ("loop_ladder", "n=1,1001", 4)],
 )
 def test_every_row_of_an_example_is_right(example, settings, rows):
     assert len(check(example, settings)) == rows
@@ -91,7 +91,7 @@ def test_an_unchecked_race_says_so_everywhere(tmp_path):
     said, _ = race("unchecked", tmp_path, status=0)
     advice = stratbench("advise", "slips", "--from", tmp_path).stdout
     for text in (said, advice, (tmp_path / "report.md").read_text()):
-        assert "caution: unchecked" in text
+        assert "unchecked]" in text
 
 
 def test_cold_is_recorded_and_not_mixed_with_warm(tmp_path):

@@ -1,8 +1,10 @@
-// Three small kernels, one fused kernel, or cuBLAS? All compute y = clip(a y + b x).
+// Three small kernels, one fused kernel, or a library? All compute y = clip(a y + b x).
 //   stratbench run fused_or_not.cu -lcublas
 #include <stratbench/race.cuh>
 
 #include <cublas_v2.h>
+#include <thrust/execution_policy.h>
+#include <thrust/transform.h>
 
 constexpr float kA = 0.5F;
 constexpr float kB = 2.0F;
@@ -23,6 +25,13 @@ __global__ void fused(float* y, const float* x, size_t n) {
   if (const size_t i = thread_index(); i < n) y[i] = clipped(kA * y[i] + kB * x[i]);
 }
 
+struct Update {
+  __device__ float operator()(float y, float x) const { return clipped(kA * y + kB * x); }
+};
+void with_thrust(float* y, const float* x, size_t n, cudaStream_t stream) {
+  thrust::transform(thrust::cuda::par_nosync.on(stream), y, y + n, x, y, Update{});
+}
+
 void with_cublas(float* y, const float* x, int n, cudaStream_t stream) {
   static cublasHandle_t blas = nullptr;
   if (blas == nullptr) cublasCreate(&blas);
@@ -33,7 +42,7 @@ void with_cublas(float* y, const float* x, int n, cudaStream_t stream) {
 }
 
 int main(int argc, char** argv) {
-  stratbench::Race race("fused_or_not", "Three kernels, one fused kernel, or cuBLAS?");
+  stratbench::Race race("fused_or_not", "Three kernels, one fused kernel, or a library?");
   race.axis("n", {1e3, 1e5, 2e7});
   return race.run(argc, argv, [](stratbench::Setup& at) {
     const size_t n = at.count("n");
@@ -47,6 +56,7 @@ int main(int argc, char** argv) {
       clip<<<blocks, 256, 0, s>>>(y, n);
     });
     at.variant("cublas", [=](cudaStream_t s) { with_cublas(y, x, n, s); }).rival();
+    at.variant("thrust", [=](cudaStream_t s) { with_thrust(y, x, n, s); }).rival();
     at.variant("fused", [=](cudaStream_t s) { fused<<<blocks, 256, 0, s>>>(y, x, n); });
   });
 }

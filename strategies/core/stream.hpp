@@ -54,8 +54,6 @@ class Event {
   }
   void wait() const { STRATBENCH_CHECK(cudaEventSynchronize(event_.get())); }
 
-  [[nodiscard]] cudaEvent_t handle() const { return event_.get(); }
-
   /// Later work in `stream` waits for the mark; the host does not.
   void hold_back(cudaStream_t stream) const {
     STRATBENCH_CHECK(cudaStreamWaitEvent(stream, event_.get(), 0));

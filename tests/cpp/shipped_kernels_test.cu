@@ -132,16 +132,17 @@ TEST(Shipped, NestedLoop) {
 }
 
 class TableTrial : public Trial {
-  static constexpr uint32_t kEntries = 1000;
   static constexpr int kBlocks = 3;
 
  public:
+  explicit TableTrial(uint32_t entries = 1000) : entries_(entries) {}
+
   staging::Job job() const {
-    return {table_.device, kEntries, 9, staging::Pattern::random, 20, kBlocks, sums_.device};
+    return {table_.device, entries_, 9, staging::Pattern::random, 20, kBlocks, sums_.device};
   }
 
   void prepare(uint64_t seed) const {
-    for (size_t i = 0; i < kEntries; ++i) table_.host[i] = noise(seed, i);
+    for (size_t i = 0; i < entries_; ++i) table_.host[i] = noise(seed, i);
   }
 
   void expect_right() const {
@@ -160,7 +161,8 @@ class TableTrial : public Trial {
     __host__ __device__ uint32_t operator()(uint32_t index) const { return table[index]; }
   };
 
-  Both<uint32_t> table_ = array<uint32_t>(kEntries);
+  uint32_t entries_;
+  Both<uint32_t> table_ = array<uint32_t>(entries_);
   Both<uint32_t> sums_ = array<uint32_t>(kBlocks * staging::kBlock);
 };
 
@@ -182,6 +184,27 @@ TEST(Shipped, ConstantTablesDoNotMixAcrossThreadsOrGraphs) {
   std::thread other(use_own_table, 1000);
   use_own_table(2000);
   other.join();
+}
+
+TEST(Shipped, ConstantTablesThatDoNotFitTogetherTakeTurnsAndAreNotCaptured) {
+  TableTrial trials[2] = {TableTrial(10'000), TableTrial(10'000)};
+  const staging::Constant strategies[2] = {staging::Constant(trials[0].job()),
+                                           staging::Constant(trials[1].job())};
+  const Stream streams[2];
+  for (int round = 0; round < 30; ++round) {
+    for (int i : {0, 1}) trials[i].prepare(2 * round + i);
+    for (int i : {0, 1}) trials[i].copy_arrays(true, streams[i]);
+    std::thread other([&] { strategies[1].enqueue(streams[1]); });
+    strategies[0].enqueue(streams[0]);
+    other.join();
+    for (int i : {0, 1}) {
+      trials[i].copy_arrays(false, streams[i]);
+      wait(streams[i]);
+      trials[i].expect_right();
+    }
+  }
+  EXPECT_THROW(Graph::capture([&](cudaStream_t stream) { strategies[0].enqueue(stream); }),
+               Unsupported);
 }
 
 }  // namespace
