@@ -7,6 +7,7 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 stratbench_add_study(jacobi SOURCES jacobi/jacobi.cu PATTERN reduce_loop)
+stratbench_add_study(kmeans SOURCES kmeans/kmeans.cu PATTERN reduce_loop)
 stratbench_add_study(metropolis SOURCES metropolis/metropolis.cu PATTERN event_loop)
 stratbench_add_study(neighbour_pairs SOURCES neighbour_pairs/neighbour_pairs.cu PATTERN compaction)
 
@@ -21,5 +22,5 @@ target_link_libraries(plain_program PRIVATE stratbench::strategies)
 
 # Not in bin, where `stratbench run` would take them for built-in studies.
 set_target_properties(stratbench-jacobi stratbench-metropolis stratbench-neighbour_pairs plain_program
-  stratbench-fused_or_not stratbench-stencil stratbench-loop_ladder
+  stratbench-kmeans stratbench-fused_or_not stratbench-stencil stratbench-loop_ladder
   PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")

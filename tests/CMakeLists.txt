@@ -38,7 +38,7 @@ set_target_properties(${test_studies} PROPERTIES
 
 foreach(target host_tests gpu_tests registers_alone gpu_neighbour ${test_studies} plain_program
     stratbench-jacobi stratbench-metropolis stratbench-neighbour_pairs stratbench-fused_or_not
-    stratbench-stencil stratbench-loop_ladder)
+    stratbench-stencil stratbench-loop_ladder stratbench-kmeans)
   stratbench_warn(${target})
 endforeach()
 

@@ -76,16 +76,17 @@ class OwnSource {
 };
 
 /// `make(point, arrays)` returns the problem, and `numbers(record)` what to check of a record.
-/// `yours` lists any strategies of your own, which race beside ours. It adds the axis `target`.
-template <class Make, class Numbers, class... Yours>
+/// `yours` lists any strategies of your own, which race beside ours, or is a `bench::Only`. It adds
+/// the axis `target`.
+template <class Make, class Numbers, class Yours = StrategyList<>>
 void race_problem(bench::Study& study, Make make, Numbers numbers, bench::Tolerance tolerance = {},
-                  StrategyList<Yours...> yours = {}) {
+                  Yours yours = {}) {
   using Problem = bench::ProblemOf<Make>;
   if constexpr (is_complete<Problem>()) {
     study.add_missing(target_axis());
     bench::draw_every_axis(study);
     bench::race<Workload<OwnSource<Problem>>>(
-        study, Strategies<Problem>{} + yours, bench::everywhere(),
+        study, bench::strategies_to_race(study, Strategies<Problem>{}, yours), bench::everywhere(),
         typename OwnSource<Problem>::Own::Recipe{make, numbers, tolerance});
   }
 }

@@ -16,18 +16,20 @@ double propensity(const Reaction& reaction, const std::vector<double>& counts) {
   return product;
 }
 
-Event first_reaction(const Network& network, const std::vector<double>& counts, uint64_t step) {
+Event first_reaction(const Network& network, const std::vector<double>& counts, uint64_t run,
+                     uint64_t step) {
   Event first{INFINITY, -1};
   for (size_t index = 0; index < network.reactions.size(); ++index) {
     const double speed = propensity(network.reactions[index], counts);
     if (speed <= 0) continue;
-    const double wait = -std::log(uniform_at(0, step, index)) / speed;
+    const double wait = -std::log(uniform_at(run, step, index)) / speed;
     if (wait < first.wait) first = {wait, static_cast<int>(index)};
   }
   return first;
 }
 
-Event direct(const Network& network, const std::vector<double>& counts, uint64_t step) {
+Event direct(const Network& network, const std::vector<double>& counts, uint64_t run,
+             uint64_t step) {
   std::vector<double> running;
   running.reserve(network.reactions.size());
   double total = 0;
@@ -36,18 +38,19 @@ Event direct(const Network& network, const std::vector<double>& counts, uint64_t
   }
   if (total <= 0) return {INFINITY, -1};
   const auto chosen =
-      std::lower_bound(running.begin(), running.end(), uniform_at(0, step, 1) * total);
-  return {-std::log(uniform_at(0, step, 0)) / total, static_cast<int>(chosen - running.begin())};
+      std::lower_bound(running.begin(), running.end(), uniform_at(run, step, 1) * total);
+  return {-std::log(uniform_at(run, step, 0)) / total, static_cast<int>(chosen - running.begin())};
 }
 
 }  // namespace
 
 uint64_t simulate(const Network& network, uint64_t most_events,
-                  const std::function<void(const Event&)>& emit, Method method) {
+                  const std::function<void(const Event&)>& emit, Method method, uint64_t run) {
   std::vector<double> counts = network.initial;
   double time = 0;
   for (uint64_t step = 0; step < most_events; ++step) {
-    const Event first = (method == Method::direct ? direct : first_reaction)(network, counts, step);
+    const Event first =
+        (method == Method::direct ? direct : first_reaction)(network, counts, run, step);
     time += first.wait;
     if (first.reaction < 0 || time > network.final_time) return step;
     for (const auto& [species, change] : network.reactions[first.reaction].changes) {

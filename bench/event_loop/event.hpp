@@ -36,6 +36,6 @@ enum class Method : std::uint8_t { first_reaction, direct };
 /// Returns the number of events.
 uint64_t simulate(const Network& network, uint64_t most_events,
                   const std::function<void(const Event&)>& emit,
-                  Method method = Method::first_reaction);
+                  Method method = Method::first_reaction, uint64_t run = 0);
 
 }  // namespace stratbench::gillespie

@@ -71,16 +71,17 @@ class OwnWorkload : public bench::WorkloadDefaults {
 };
 
 /// `make(point, arrays)` returns the problem, and `numbers(record)` what to check of a record.
-/// `yours` lists any strategies of your own, which race beside ours. It adds the axis `events`.
-template <class Make, class Numbers, class... Yours>
+/// `yours` lists any strategies of your own, which race beside ours, or is a `bench::Only`. It adds
+/// the axis `events`.
+template <class Make, class Numbers, class Yours = StrategyList<>>
 void race_problem(bench::Study& study, Make make, Numbers numbers, bench::Tolerance tolerance = {},
-                  StrategyList<Yours...> yours = {}) {
+                  Yours yours = {}) {
   using Problem = bench::ProblemOf<Make>;
   if constexpr (is_complete<Problem>()) {
     study.add_missing(bench::Axis::count("events", "The most in a run", 2000, 1, 1e8));
     bench::draw_every_axis(study);
     bench::race<OwnWorkload<Problem>>(
-        study, Strategies<Problem>{} + yours, bench::everywhere(),
+        study, bench::strategies_to_race(study, Strategies<Problem>{}, yours), bench::everywhere(),
         typename OwnWorkload<Problem>::Own::Recipe{make, numbers, tolerance});
   }
 }

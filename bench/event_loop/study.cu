@@ -1,7 +1,9 @@
 // event_loop, on Gillespie's First Reaction Method.
+#include <stratbench/bench/event_loop/many_runs.cuh>
 #include <stratbench/bench/event_loop/pattern.cuh>
 #include <stratbench/bench/event_loop/workload.cuh>
 #include <stratbench/event_loop/cpu_direct.cuh>
+#include <stratbench/event_loop/side_by_side_drawn.cuh>
 
 using namespace stratbench;
 using namespace stratbench::bench;
@@ -19,16 +21,35 @@ void check_limits(const Point& point) {
   if (!point.input && point.count("reactions") < 2) {
     throw BadInput("--set reactions: the seeded network needs at least 2");
   }
-  if (point.count("trajectories") != 0 && (!point.input || point.count("events") != 0)) {
+  if (point.count("trajectories") == 0) return;
+  if (point.solving) {
+    if (point.input && point.count("events") == 0) return;
     throw BadInput("--set trajectories samples a model to its t_final: give --input, not events");
+  }
+  if (!point.is("sink", "memory")) throw BadInput("--set sink: many trajectories write no records");
+  if (point.number("trajectories") * point.number("reactions") * timed_events(point) > 1e10) {
+    throw BadInput(
+        "--set trajectories: every one is checked, so trajectories x reactions x events may be "
+        "10^10 at most");
   }
 }
 
 template <class Problem>
 void race_rows(Study& study, const char* rows) {
-  using OnCpu = StrategyList<event_loop::CpuSingle<Problem>, event_loop::CpuDirect<Problem>>;
-  race<Workload<Problem>>(study, OnCpu{} + event_loop::StrategiesOnGpu<Problem>{},
-                          where("rows", rows));
+  using namespace event_loop;
+  const auto with_many_runs = [rows](bool wanted) {
+    return [=](const Point& point) {
+      return point.is("rows", rows) &&
+             wanted == (!point.solving && point.count("trajectories") != 0);
+    };
+  };
+  race<Workload<Problem>>(
+      study, StrategyList<CpuSingle<Problem>, CpuDirect<Problem>>{} + StrategiesOnGpu<Problem>{},
+      with_many_runs(false));
+  race<ManyRunsWorkload<Problem>>(
+      study,
+      StrategyList<CpuDirectOnAllCores<Problem>, SideBySide<Problem>, SideBySideDrawn<Problem>>{},
+      with_many_runs(true));
 }
 
 }  // namespace
@@ -46,14 +67,17 @@ int main(int argc, char** argv) {
       Axis::choice("rows", "Room in a table row: 2 molecules and 4 changes, or 6 and 12",
                    {"narrow", "wide"})
           .optional(),
-      Axis::count("trajectories", "Runs to sample; 0 prints one run's events", 0, 0, 1e7)
-          .solve_only(),
+      Axis::count("trajectories", "Runs to race at once, or to sample; 0 is one run and its events",
+                  0, 0, 1e7)
+          .optional(),
       Axis::choice("print", "Of the trajectories", {"moments", "each"}).solve_only()};
   study.standard = {"reactions=32 batch=100,1000,2500", "reactions=2,256,4096 batch=1000",
-                    "sink=csv batch=1000", "sink=csv formatter=fprintf,to_chars batch=1000"};
+                    "sink=csv batch=1000", "sink=csv formatter=fprintf,to_chars batch=1000",
+                    "trajectories=1,16,128,1024 batch=1000"};
   study.full = {"reactions=32 batch=10,100,1000,10000", "reactions=2,8,128,256,1024,4096",
-                "reactions=2,32,256,4096 sink=csv"};
-  study.figures = {Figure::time_per_unit("reactions"),
+                "reactions=2,32,256,4096 sink=csv", "trajectories=4,64,512,4096 batch=1000",
+                "reactions=256 trajectories=1,16,128,1024 batch=1000"};
+  study.figures = {Figure::time_per_unit("reactions"), Figure::time("trajectories"),
                    Figure::gain("formatter", "fprintf", "to_chars")};
   study.read_input = axes_of_model;
   study.check_limits = check_limits;

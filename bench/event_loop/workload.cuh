@@ -16,6 +16,26 @@ using KernelOf = typename Strategy::Kernel;
 template <class Strategy>
 using WaitsForEachEvent = std::enable_if_t<Strategy::kWaitsForEachEvent>;
 
+inline Network network_at(const bench::Point& point) {
+  return point.input ? parse_network(*point.input) : seeded_network(point.count("reactions"));
+}
+
+inline uint64_t timed_events(const bench::Point& point) {
+  return point.count("events") != 0 ? point.count("events") : 10'000;
+}
+
+inline bool draws_other_events(const Info& strategy) {
+  return (strategy.gives_up & gives_up::exact_sequence) != 0;
+}
+
+/// A model that ends by itself may end much sooner or later under other random numbers.
+inline void refuse_unless_comparable(uint64_t own_events, uint64_t others_events) {
+  const auto [fewer, more] = std::minmax(own_events, others_events);
+  if (more - fewer <= 0.03 * more) return;
+  throw Unsupported(bench::text("its run has ", own_events, " events and the others' ",
+                                others_events, "; to compare times, set events below both"));
+}
+
 /// What the textbook's method gives: the events themselves, or the file that they make.
 struct Expected {
   Expected(const Network& network, uint64_t most_events, bool to_file, Method method) {
@@ -38,14 +58,11 @@ class Workload : public bench::WorkloadDefaults {
  public:
   explicit Workload(const bench::Point& point)
       : point_(point),
-        network_(point.input ? parse_network(*point.input)
-                             : seeded_network(point.count("reactions"))),
+        network_(network_at(point)),
         rows_(Problem::tabulate(network_)),
         initial_(network_.initial),
         whole_run_(point.solving && point.input && point.count("events") == 0),
-        most_events_(point.count("events") != 0 ? point.count("events")
-                     : whole_run_               ? kMostEvents + 1
-                                                : 10'000) {
+        most_events_(whole_run_ ? kMostEvents + 1 : timed_events(point)) {
     if (point.solving) return;
     if (point.is("sink", "csv")) log_.emplace();
     expected_.emplace(network_, most_events_, log_.has_value(), Method::first_reaction);
@@ -118,20 +135,11 @@ class Workload : public bench::WorkloadDefaults {
   }
 
  private:
-  static bool draws_other_events(const Info& strategy) {
-    return (strategy.gives_up & gives_up::exact_sequence) != 0;
-  }
-
-  /// A model that ends by itself may end much sooner or later under other random numbers.
   void expect_direct_method() {
     if (!expected_direct_) {
       expected_direct_.emplace(network_, most_events_, log_.has_value(), Method::direct);
     }
-    const auto [fewer, more] = std::minmax(expected_->count, expected_direct_->count);
-    if (more - fewer <= 0.03 * more) return;
-    throw Unsupported(bench::text("its run has ", expected_direct_->count,
-                                  " events and the others' ", expected_->count,
-                                  "; to compare times, set events below both"));
+    refuse_unless_comparable(expected_direct_->count, expected_->count);
   }
 
   template <class Strategy>

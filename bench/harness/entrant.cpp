@@ -63,25 +63,52 @@ Entrant::Entrant(const Track& track, const Case& entry) : track_(track), case_(e
   }
 }
 
-void Entrant::qualify(Arena& arena) {
+void Entrant::construct(Arena& arena) {
+  if (contender_) return;
   checks_every_run_ = arena.checks_every_run();
   audit_.answers_early = case_.strategy.on_cpu() || arena.run_returns_whole_answer();
+  const auto construct = arena.prepare(case_.strategy, case_.setting);
+  with_guarded_captures([&] {
+    const Stopwatch setup;
+    contender_ = construct();
+    setup_seconds_ = setup.seconds();
+  });
+}
+
+void Entrant::qualify(Arena& arena) {
+  if (!counters_.empty()) return;
   guarded([&] {
-    const auto construct = arena.prepare(case_.strategy, case_.setting);
-    double setup_seconds = 0;
+    construct(arena);
     with_guarded_captures([&] {
-      const Stopwatch setup;
-      contender_ = construct();
-      setup_seconds = setup.seconds();
       const Stopwatch with_check;
       usual_ = first_run();
       checks_every_sample_ = usual_.run.seconds > kSelfWarmingSeconds &&
                              with_check.seconds() < 1.5 * usual_.run.seconds;
     });
     counters_ = contender_->counters();
-    counters_["setup_us"] = 1e6 * setup_seconds;
+    counters_["setup_us"] = 1e6 * setup_seconds_;
     counters_["first_run_us"] = 1e6 * usual_.run.seconds;
   });
+}
+
+std::optional<double> Entrant::seconds_per_pass(Arena& arena) {
+  // A run this long hides what it costs to start and to end.
+  constexpr double kEnoughSeconds = 0.002;
+  std::optional<double> per_pass;
+  guarded([&] {
+    construct(arena);
+    // From 72 on, these are whole numbers of the usual batches.
+    for (uint64_t limit = 9; !checks_every_run_ && contender_->limit_passes(limit); limit *= 8) {
+      double seconds = run_once(false).run.seconds;
+      // A single slow run may have been loading code, or have lost its core for a while.
+      if (seconds > kEnoughSeconds) seconds = std::min(seconds, run_once(false).run.seconds);
+      const double passes = contender_->counters().at("passes");
+      per_pass = seconds / std::max(passes, 1.0);
+      if (seconds > kEnoughSeconds || passes < static_cast<double>(limit)) break;
+    }
+    if (per_pass) contender_->limit_passes(UINT64_MAX);
+  });
+  return racing() ? per_pass : std::nullopt;
 }
 
 Entrant::Timed Entrant::first_run() {

@@ -7,6 +7,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 
 namespace stratbench::bench {
@@ -19,8 +20,10 @@ class Entrant {
  public:
   Entrant(const Track& track, const Case& entry);
 
-  /// Constructs the strategy, and checks its first run.
+  /// Constructs the strategy, and checks its first run. A second call does nothing.
   void qualify(Arena& arena);
+  /// Times a few passes of the job's loop, if the workload can cut it short.
+  std::optional<double> seconds_per_pass(Arena& arena);
   /// Warms up, decides how many runs make a sample, and sees whether a run leaves work unfinished.
   void calibrate(const TailLimits& limits);
   /// Takes a sample. `next()` says whether another run is due, and `lap` takes each run's seconds.
@@ -35,6 +38,7 @@ class Entrant {
   [[nodiscard]] bool racing() const { return error_.empty(); }
   [[nodiscard]] bool last_run_was_checked() const { return last_run_was_checked_; }
   [[nodiscard]] int64_t runs_per_sample() const { return runs_per_sample_; }
+  [[nodiscard]] const Counters& counters() const { return counters_; }
   [[nodiscard]] SampleHistory history() const;
   [[nodiscard]] Outcome outcome() const;
 
@@ -45,6 +49,7 @@ class Entrant {
     Sample tail;
   };
 
+  void construct(Arena& arena);
   Timed run_once(bool checked);
   Timed first_run();
   void warm_up();
@@ -55,6 +60,7 @@ class Entrant {
   const Case& case_;
   std::unique_ptr<Contender> contender_;
   std::string error_;
+  double setup_seconds_ = 0;
   Counters counters_;
   std::vector<Timed> samples_;
   bool holds_first_run_ = false;

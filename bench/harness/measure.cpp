@@ -1,5 +1,6 @@
 #include <stratbench/bench/harness/entrant.hpp>
 #include <stratbench/bench/harness/errors.hpp>
+#include <stratbench/bench/harness/forecast.hpp>
 #include <stratbench/bench/harness/measure.hpp>
 #include <stratbench/bench/harness/median.hpp>
 #include <stratbench/bench/harness/stopwatch.hpp>
@@ -54,6 +55,9 @@ class PointRun {
       }
     }
     if (arena_) {
+      if (track_.options.action != Options::Action::check && !track_.fixed_repetitions()) {
+        skip_by_forecast();
+      }
       for_each_in_time([&](Entrant& entrant) { entrant.qualify(*arena_); });
       result_.work = arena_->least_work();
       if (track_.options.action == Options::Action::check) {
@@ -81,6 +85,29 @@ class PointRun {
   void for_each_in_time(const std::function<void(Entrant&)>& step) {
     for (Entrant& entrant : entrants_) {
       if (entrant.racing() && in_time()) step(entrant);
+    }
+  }
+
+  /// A whole run of the baseline gives the number of passes, and a few give each case's pace.
+  void skip_by_forecast() {
+    const std::vector<Case>& cases = heat_.cases;
+    const auto baseline = std::find_if(cases.begin(), cases.end(), [&](const Case& entry) {
+      return entry.strategy.name == track_.study.baseline;
+    });
+    if (!arena_->can_limit_passes() || baseline == cases.end()) return;
+    Entrant& pilot = entrants_[baseline - cases.begin()];
+    pilot.qualify(*arena_);
+    if (!pilot.racing() || pilot.counters().at("first_run_us") < 1e6 * kLongRunSeconds) return;
+
+    const double passes = pilot.counters().at("passes");
+    std::vector<std::optional<double>> seconds;
+    for (Entrant& entrant : entrants_) {
+      const auto per_pass = in_time() ? entrant.seconds_per_pass(*arena_) : std::nullopt;
+      seconds.push_back(per_pass ? std::optional(passes * *per_pass) : std::nullopt);
+    }
+    const auto reasons = reasons_to_skip(cases, seconds, track_.study.baseline);
+    for (size_t index = 0; index < cases.size(); ++index) {
+      if (!reasons[index].empty()) entrants_[index].rule_out("skipped: " + reasons[index]);
     }
   }
 

@@ -58,10 +58,16 @@ class Arrays {
     for (const auto& array : arrays_) array->restore(side);
   }
 
+  /// Makes what a strategy wrote on `side` readable through the host's view of the problem.
+  void fetch(Side side) {
+    for (const auto& array : arrays_) array->fetch(side);
+  }
+
   /// All outputs, one after another.
   std::vector<double> written(Side side) {
     std::vector<double> numbers;
-    for (const auto& array : arrays_) array->append_written(side, numbers);
+    fetch(side);
+    for (const auto& array : arrays_) array->append_written(numbers);
     return numbers;
   }
 
@@ -71,7 +77,8 @@ class Arrays {
   struct Array {
     virtual ~Array() = default;
     virtual void restore(Side side) = 0;
-    virtual void append_written(Side side, std::vector<double>& numbers) = 0;
+    virtual void fetch(Side side) = 0;
+    virtual void append_written(std::vector<double>& numbers) = 0;
   };
 
   template <class T, bool Written>
@@ -84,10 +91,12 @@ class Arrays {
       if (Written && side == Side::device) values.upload();
     }
 
-    void append_written([[maybe_unused]] Side side,
-                        [[maybe_unused]] std::vector<double>& numbers) override {
+    void fetch(Side side) override {
+      if (Written) values.fetch(side);
+    }
+
+    void append_written([[maybe_unused]] std::vector<double>& numbers) override {
       if constexpr (Written) {
-        values.fetch(side);
         numbers.insert(numbers.end(), values.on(Side::host), values.on(Side::host) + values.size());
       }
     }
@@ -141,6 +150,24 @@ class OwnProblem {
   Problem on_host_;
   std::unique_ptr<Problem> on_device_;
 };
+
+/// In place of a list of your own strategies: builds these and no others, which is quicker.
+template <class... Strategies>
+struct Only {};
+
+template <class... Ours, class... Yours>
+StrategyList<Ours..., Yours...> strategies_to_race(Study& /*study*/, StrategyList<Ours...> /*ours*/,
+                                                   StrategyList<Yours...> /*yours*/) {
+  return {};
+}
+
+/// If the list lacks the study's baseline, its first strategy takes that part.
+template <class Ours, class First, class... Rest>
+StrategyList<First, Rest...> strategies_to_race(Study& study, Ours /*ours*/,
+                                                Only<First, Rest...> /*only*/) {
+  if (!(... || (study.baseline == Rest::info.name))) study.baseline = First::info.name;
+  return {};
+}
 
 inline void print_row(const std::vector<double>& numbers) {
   for (size_t i = 0; i < numbers.size(); ++i) std::printf(i == 0 ? "%.17g" : ",%.17g", numbers[i]);

@@ -6,7 +6,9 @@
 //   void poison(Strategy&);                spoils the outputs, before a run that will be checked
 //   void check(Strategy&);                 throws WrongAnswer
 //
-// and whichever members of WorkloadDefaults it wants to replace.
+// and whichever members of WorkloadDefaults it wants to replace. A workload whose job is a long
+// loop may count "passes" and add `void limit_passes(Strategy&, uint64_t)`, which forecast.hpp
+// needs.
 #pragma once
 
 #include <stratbench/bench/harness/errors.hpp>
@@ -50,6 +52,13 @@ struct WorkloadDefaults {
 
 namespace detail {
 
+template <class Workload, class Strategy, class = void>
+inline constexpr bool kCanLimitPasses = false;
+template <class Workload, class Strategy>
+inline constexpr bool kCanLimitPasses<Workload, Strategy,
+                                      decltype(std::declval<Workload&>().limit_passes(
+                                          std::declval<Strategy&>(), 1))> = true;
+
 template <class Workload, class Strategy>
 class ContenderOf final : public Contender {
  public:
@@ -63,6 +72,11 @@ class ContenderOf final : public Contender {
   void check() override { workload_.check(strategy_); }
   Counters counters() override { return workload_.counters(strategy_); }
   void solve(cudaStream_t stream) override { workload_.solve(strategy_, stream); }
+
+  bool limit_passes([[maybe_unused]] uint64_t passes) override {
+    if constexpr (kCanLimitPasses<Workload, Strategy>) workload_.limit_passes(strategy_, passes);
+    return kCanLimitPasses<Workload, Strategy>;
+  }
 
  private:
   Workload& workload_;
@@ -88,6 +102,10 @@ class ArenaOf final : public Arena {
     }
   }
 
+  [[nodiscard]] bool can_limit_passes() const override {
+    return (kCanLimitPasses<Workload, Strategies> || ...);
+  }
+
   Construct prepare(const Info& strategy, int setting) override {
     Construct construct;
     (prepare_if_named<Strategies>(strategy.name, setting, construct), ...);
@@ -97,18 +115,26 @@ class ArenaOf final : public Arena {
 
  private:
   template <class Strategy>
-  void prepare_if_named(std::string_view name, int setting, Construct& construct) {
+  void prepare_if_named(std::string_view name, [[maybe_unused]] int setting,
+                        [[maybe_unused]] Construct& construct) {
     constexpr Info info = Strategy::info;
     if (name != info.name) return;
-    construct = [this, setting, job = workload_.job(info)]() -> std::unique_ptr<Contender> {
-      using Joined = ContenderOf<Workload, Strategy>;
-      if constexpr (Strategy::info.knob.name != nullptr) {
-        return std::make_unique<Joined>(workload_, job, setting);
-      } else {
-        static_cast<void>(setting);
-        return std::make_unique<Joined>(workload_, job);
-      }
-    };
+    // Its kernels must not even be compiled, since that would fail the whole study's build.
+    if constexpr (static_shared_bytes<Strategy>() > kMostStaticSharedBytes) {
+      throw Unsupported(
+          text("cannot hold the problem's types: they take ", static_shared_bytes<Strategy>(),
+               " bytes of its shared memory, and the limit is ", kMostStaticSharedBytes));
+    } else {
+      construct = [this, setting, job = workload_.job(info)]() -> std::unique_ptr<Contender> {
+        using Joined = ContenderOf<Workload, Strategy>;
+        if constexpr (Strategy::info.knob.name != nullptr) {
+          return std::make_unique<Joined>(workload_, job, setting);
+        } else {
+          static_cast<void>(setting);
+          return std::make_unique<Joined>(workload_, job);
+        }
+      };
+    }
   }
 
   Workload workload_;

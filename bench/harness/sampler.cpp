@@ -29,14 +29,6 @@ bool are_settled(const Median& one, const Median& other) {
          (one.high < kLevel * other.low && other.high < kLevel * one.low);
 }
 
-/// Whether any limits that allow `strategy` allow `rival` too. A user may rule out the winner, as
-/// with `advise --keep-order`, so the races behind it must be decided as well.
-bool can_replace(const Info& rival, const Info& strategy) {
-  return (rival.gives_up & ~strategy.gives_up) == 0 &&
-         least_architecture(rival.needs) <= least_architecture(strategy.needs) &&
-         (strategy.on_cpu() || !rival.on_cpu());
-}
-
 /// Noise only adds time, so among few samples this ranks settings more surely than the median.
 double lower_quartile(std::vector<double> samples) {
   std::sort(samples.begin(), samples.end());
@@ -60,6 +52,12 @@ bool may_beat(const std::vector<double>& other, const std::vector<double>& best)
 }
 
 }  // namespace
+
+bool can_replace(const Info& rival, const Info& strategy) {
+  return (rival.gives_up & ~strategy.gives_up) == 0 &&
+         least_architecture(rival.needs) <= least_architecture(strategy.needs) &&
+         (strategy.on_cpu() || !rival.on_cpu());
+}
 
 Sampler::Sampler(const std::vector<Case>& cases, std::optional<size_t> repetitions)
     : repetitions_(repetitions), tuning_samples_(cases.size()) {

@@ -18,6 +18,10 @@ namespace stratbench::bench {
 inline constexpr size_t kLeastSamples = 3;
 inline constexpr size_t kUsualSamples = 9;
 
+/// Whether any limits that allow `strategy` allow `rival` too. A user may rule out the winner, as
+/// with `advise --keep-order`, so the races behind it must be decided as well.
+bool can_replace(const Info& rival, const Info& strategy);
+
 /// What has been measured of one case so far.
 struct SampleHistory {
   bool racing = true;

@@ -8,6 +8,7 @@
 #include <cuda_runtime_api.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <memory>
@@ -39,6 +40,8 @@ class Contender {
   virtual void check() = 0;
   virtual Counters counters() = 0;
   virtual void solve(cudaStream_t stream) = 0;
+  /// Ends later runs after that many passes of their loop. Returns false if that cannot be done.
+  virtual bool limit_passes(uint64_t /*passes*/) { return false; }
 };
 
 /// A study's workload at one point.
@@ -48,6 +51,7 @@ class Arena {
   [[nodiscard]] virtual Work least_work() const = 0;
   [[nodiscard]] virtual bool checks_every_run() const = 0;
   [[nodiscard]] virtual bool run_returns_whole_answer() const { return false; }
+  [[nodiscard]] virtual bool can_limit_passes() const { return false; }
   /// Not empty if a wrong answer could pass the check. The point's verdict then says so.
   [[nodiscard]] virtual std::string why_unchecked() const { return ""; }
   /// Puts the inputs in place, and returns the call that pays the strategy's own one-off costs.

@@ -21,6 +21,40 @@ double likelihood(const SiteChances& site, double no_event, double no_general_ev
          site.general * (1 - no_general_event);
 }
 
+/// Draws the two bases of a site, for sequences that are `time` apart.
+class SiteDrawer {
+ public:
+  SiteDrawer(const Model& model, double time, uint64_t seed) : random(seed) {
+    for (size_t pair = 0; pair < cumulative_.size(); ++pair) {
+      cumulative_.at(pair) = likelihood(model.chances(first_of(pair), second_of(pair)),
+                                        std::exp(-time), std::exp(-model.general_share() * time));
+    }
+    std::partial_sum(cumulative_.begin(), cumulative_.end(), cumulative_.begin());
+  }
+
+  void draw(Alignment& alignment, size_t site) {
+    const double drawn = random.uniform();
+    const auto pair = static_cast<size_t>(std::count_if(
+        cumulative_.begin(), cumulative_.end() - 1, [&](double edge) { return edge <= drawn; }));
+    alignment[0][site] = first_of(pair);
+    alignment[1][site] = second_of(pair);
+  }
+
+  Alignment draw_all(size_t sites) {
+    Alignment alignment(2, Sequence(sites));
+    for (size_t site = 0; site < sites; ++site) draw(alignment, site);
+    return alignment;
+  }
+
+  bench::SplitMix random;
+
+ private:
+  static BaseSet first_of(size_t pair) { return static_cast<BaseSet>(1U << pair / 4); }
+  static BaseSet second_of(size_t pair) { return static_cast<BaseSet>(1U << pair % 4); }
+
+  std::array<double, 16> cumulative_{};
+};
+
 }  // namespace
 
 Frequencies empirical_frequencies(const Alignment& alignment) {
@@ -109,36 +143,25 @@ double Model::distance(const SearchEnd& end, const PairCounts& counts) const {
 }
 
 Alignment Model::simulate_pair(size_t sites) const {
-  constexpr double kTime = 0.6;
   constexpr int kTypicalPasses = 33;
-  const auto first_of = [](size_t pair) { return static_cast<BaseSet>(1U << pair / 4); };
-  const auto second_of = [](size_t pair) { return static_cast<BaseSet>(1U << pair % 4); };
-  std::array<double, 16> cumulative{};
-  for (size_t pair = 0; pair < cumulative.size(); ++pair) {
-    cumulative.at(pair) = likelihood(chances(first_of(pair), second_of(pair)), std::exp(-kTime),
-                                     std::exp(-general_share_ * kTime));
-  }
-  std::partial_sum(cumulative.begin(), cumulative.end(), cumulative.begin());
-
-  bench::SplitMix random(1);
-  Alignment alignment(2, Sequence(sites));
-  PairCounts counts{};
-  const auto draw = [&](size_t site) {
-    const double drawn = random.uniform();
-    const auto pair = static_cast<size_t>(std::count_if(
-        cumulative.begin(), cumulative.end() - 1, [&](double edge) { return edge <= drawn; }));
-    --counts.at(alignment[0][site]).at(alignment[1][site]);
-    alignment[0][site] = first_of(pair);
-    alignment[1][site] = second_of(pair);
-    ++counts.at(first_of(pair)).at(second_of(pair));
-  };
-  for (size_t site = 0; site < sites; ++site) draw(site);
+  SiteDrawer drawer(*this, 0.6, 1);
+  Alignment alignment = drawer.draw_all(sites);
+  PairCounts counts = count_pairs(alignment[0], alignment[1]);
   // With the same number of passes at every size, times can be compared along the axis. A handful
   // of sites cannot give that number, so the tries are bounded.
   for (int tries = 0; tries < 1000 && search(counts, 0).passes != kTypicalPasses; ++tries) {
-    for (size_t redrawn = 0; redrawn <= sites / 1000; ++redrawn) draw(random.below(sites));
+    for (size_t redrawn = 0; redrawn <= sites / 1000; ++redrawn) {
+      const size_t site = drawer.random.below(sites);
+      --counts.at(alignment[0][site]).at(alignment[1][site]);
+      drawer.draw(alignment, site);
+      ++counts.at(alignment[0][site]).at(alignment[1][site]);
+    }
   }
   return alignment;
+}
+
+Alignment Model::simulate_pair(size_t sites, double time, uint64_t seed) const {
+  return SiteDrawer(*this, time, seed).draw_all(sites);
 }
 
 }  // namespace stratbench::f84

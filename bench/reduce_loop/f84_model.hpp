@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 
 namespace stratbench::f84 {
 
@@ -51,6 +52,8 @@ class Model {
 
   /// A pair of sequences whose search takes 33 passes, as a typical real pair's does.
   [[nodiscard]] Alignment simulate_pair(size_t sites) const;
+  /// A pair of sequences that are `time` apart.
+  [[nodiscard]] Alignment simulate_pair(size_t sites, double time, uint64_t seed) const;
 
  private:
   [[nodiscard]] double frequency(unsigned bases) const;

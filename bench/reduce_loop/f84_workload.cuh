@@ -1,41 +1,12 @@
 // Owns the sites of one pair of sequences, and knows where their search must end.
 #pragma once
 
-#include <stratbench/bench/harness/mirrored.hpp>
-#include <stratbench/bench/harness/race.cuh>
-#include <stratbench/bench/reduce_loop/f84_model.hpp>
-#include <stratbench/bench/reduce_loop/f84_problem.cuh>
+#include <stratbench/bench/reduce_loop/f84_sites.cuh>
 #include <stratbench/core/device.cuh>
 
 #include <cstdio>
 
 namespace stratbench::f84 {
-
-inline constexpr std::array kFrequencyAxes = {"freq_a", "freq_c", "freq_g", "freq_t"};
-
-/// All zero if none are given.
-inline Frequencies given_frequencies(const bench::Point& point) {
-  Frequencies given{};
-  for (size_t base = 0; base < 4; ++base) given[base] = point.number(kFrequencyAxes[base]);
-  if (given == Frequencies{}) return given;
-  const double sum = given[0] + given[1] + given[2] + given[3];
-  if (std::abs(sum - 1) > 1e-3 || *std::min_element(given.begin(), given.end()) == 0) {
-    throw bench::BadInput("freq_a, freq_c, freq_g and freq_t must all be set, and add up to 1");
-  }
-  return given;
-}
-
-inline Frequencies frequencies_at(const bench::Point& point, const Alignment& alignment) {
-  if (const Frequencies given = given_frequencies(point); given != Frequencies{}) return given;
-  if (!point.input) return {0.3, 0.25, 0.15, 0.3};
-  const Frequencies empirical = empirical_frequencies(alignment);
-  for (size_t base = 0; base < 4; ++base) {
-    if (empirical[base] > 0) continue;
-    throw bench::BadInput(bench::text(point.input->path, ": the frequency of ", "ACGT"[base],
-                                      " is zero; set freq_a, freq_c, freq_g and freq_t"));
-  }
-  return empirical;
-}
 
 template <class Real>
 class Workload : public bench::WorkloadDefaults {
@@ -46,10 +17,8 @@ class Workload : public bench::WorkloadDefaults {
         fixed_passes_(static_cast<int>(point.count("passes"))),
         alignment_(point.input ? parse_fasta(*point.input) : Alignment{}),
         model_(frequencies_at(point, alignment_), point.number("ratio")),
+        chances_(model_),
         columns_(4 * pitch_) {
-    for (BaseSet a = 1; a < kBaseSets; ++a) {
-      for (BaseSet b = 1; b < kBaseSets; ++b) chances_[a][b] = model_.chances(a, b);
-    }
     if (!point.input) alignment_ = model_.simulate_pair(sites_);
     expected_ = model_.search(load_pair(0, 1), fixed_passes_);
   }
@@ -89,10 +58,8 @@ class Workload : public bench::WorkloadDefaults {
 
   template <class Strategy>
   void check(Strategy&) {
-    // Only the slope's sign is used, so in double only a slope within rounding of zero can move the
-    // end, and then by the last two steps. In float the allowance is 5e-6 of the distance.
-    const double tolerance = sizeof(Real) == 8 ? 4e-7 : 5e-6 / model_.changes_per_event();
-    bench::expect_near(found_.time, expected_.time, tolerance, "the time at the end");
+    bench::expect_near(found_.time, expected_.time, time_tolerance<Real>(model_),
+                       "the time at the end");
     if (fixed_passes_ != 0) bench::expect_equal(found_.passes, fixed_passes_, "the pass count");
   }
 
@@ -116,11 +83,8 @@ class Workload : public bench::WorkloadDefaults {
  private:
   PairCounts load_pair(size_t first, size_t second) {
     bench::parallel_for(sites_, 1 << 18, [&](size_t site) {
-      const SiteChances& chances = chances_[alignment_[first][site]][alignment_[second][site]];
-      columns_[site] = static_cast<Real>(chances.no_event);
-      columns_[pitch_ + site] = static_cast<Real>(chances.within_class);
-      columns_[2 * pitch_ + site] = static_cast<Real>(chances.general);
-      columns_[3 * pitch_ + site] = 1;
+      chances_.write_site(alignment_[first][site], alignment_[second][site], &columns_[site],
+                          pitch_);
     });
     columns_.upload();
     return count_pairs(alignment_[first], alignment_[second]);
@@ -131,7 +95,7 @@ class Workload : public bench::WorkloadDefaults {
   int fixed_passes_;
   Alignment alignment_;
   Model model_;
-  SiteChances chances_[kBaseSets][kBaseSets] = {};
+  ChanceTable chances_;
   bench::Mirrored<Real> columns_;
   SearchEnd expected_{};
   SearchEnd found_{};

@@ -15,9 +15,7 @@ class OwnWorkload : public bench::WorkloadDefaults {
     const Problem& problem = own_.view(bench::Side::host);
     expected_ = recipe.numbers(loop_on_host(problem, [&](const auto& coefficients) {
       terms_ += static_cast<double>(problem.size());
-      SumOf<Problem> sum{};
-      for (size_t i = 0; i < problem.size(); ++i) sum = sum + term_at(problem, i, coefficients);
-      return sum;
+      return sum_in_order(problem, coefficients, 0, problem.size());
     }));
     expected_arrays_ = own_.arrays.written(bench::Side::host);
   }
@@ -65,15 +63,21 @@ class OwnWorkload : public bench::WorkloadDefaults {
 };
 
 /// `make(point, arrays)` returns the problem, and `numbers(state)` what to check of its last state.
-/// `yours` lists any strategies of your own, which race beside ours.
-template <class Make, class Numbers, class... Yours>
+/// `yours` lists any strategies of your own, which race beside ours, or is a `bench::Only`.
+template <class Make, class Numbers, class Yours = StrategyList<>>
 void race_problem(bench::Study& study, Make make, Numbers numbers, bench::Tolerance tolerance = {},
-                  StrategyList<Yours...> yours = {}) {
+                  Yours yours = {}) {
   using Problem = bench::ProblemOf<Make>;
   if constexpr (is_complete<Problem>()) {
     bench::draw_every_axis(study);
+    using Ours =
+        std::conditional_t<kAddsIntoBins<Problem>, StrategiesForBins<Problem>, Strategies<Problem>>;
+    if (kAddsIntoBins<Problem>) {
+      study.baseline = "global_atomics";
+      study.tuning += " copies=1,8,32";
+    }
     bench::race<OwnWorkload<Problem>>(
-        study, Strategies<Problem>{} + yours, bench::everywhere(),
+        study, bench::strategies_to_race(study, Ours{}, yours), bench::everywhere(),
         typename OwnWorkload<Problem>::Own::Recipe{make, numbers, tolerance});
   }
 }

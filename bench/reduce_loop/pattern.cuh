@@ -7,6 +7,7 @@
 #include <stratbench/reduce_loop/cpu_threads.cuh>
 #include <stratbench/reduce_loop/cub.cuh>
 #include <stratbench/reduce_loop/cub_graph.cuh>
+#include <stratbench/reduce_loop/global_atomics.cuh>
 #include <stratbench/reduce_loop/graph_batch.cuh>
 #include <stratbench/reduce_loop/graph_while.cuh>
 #include <stratbench/reduce_loop/lookahead.cuh>
@@ -15,6 +16,7 @@
 #include <stratbench/reduce_loop/persistent_cluster.cuh>
 #include <stratbench/reduce_loop/persistent_grid.cuh>
 #include <stratbench/reduce_loop/queued.cuh>
+#include <stratbench/reduce_loop/shared_bins.cuh>
 #include <stratbench/reduce_loop/single_block.cuh>
 #include <stratbench/reduce_loop/single_kernel.cuh>
 #include <stratbench/reduce_loop/thrust.cuh>
@@ -29,6 +31,10 @@ using Strategies =
                  TwoKernels<P>, BlockPartials<P>, SingleKernel<P>, Queued<P>, PartialsGraph<P>,
                  GraphBatch<P>, GraphWhile<P>, SingleBlock<P>, PersistentGrid<P>,
                  PersistentCluster<P>, Lookahead<P>, LookaheadShared<P>>;
+
+template <class P>
+using StrategiesForBins =
+    StrategyList<CpuSingle<P>, CpuThreads<P>, GlobalAtomics<P>, SharedBins<P>>;
 
 inline bench::Study pattern_study(const std::string& name) {
   bench::Study study;

@@ -9,12 +9,8 @@ int main(int argc, char** argv) {
   Study study = reduce_loop::pattern_study("reduce_loop");
   study.axes = {
       Axis::count("sites", "Terms in each sum", 10000, 1, 0x1p30), Axis::precision(),
-      Axis::count("passes", "Length of the loop; 0 runs until it converges", 0, 0, 1e5).optional(),
-      Axis::real("ratio", "Transitions to transversions", 2, 0.001, 1000).optional()};
-  for (const char* name : f84::kFrequencyAxes) {
-    study.axes.push_back(
-        Axis::real(name, "Base frequency; 0 counts the input", 0, 0, 1).optional());
-  }
+      Axis::count("passes", "Length of the loop; 0 runs until it converges", 0, 0, 1e5).optional()};
+  f84::add_model_axes(study);
   study.quick = {"sites=100,1e4,1e6"};
   study.standard = {"sites=100,1000,1e4,1e5", "sites=1e6,1e7 block=256,512 batch=12 depth=2,3"};
   study.full = {"sites=30,300,3000,3e4,3e5,3e6", "sites=100,1000,1e4,1e5,1e6,1e7 precision=float",

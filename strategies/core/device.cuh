@@ -58,15 +58,21 @@ namespace detail {
 inline std::mutex kernel_limits_mutex;
 }  // namespace detail
 
+/// The most dynamic shared memory that a block of this kernel can have.
+template <class Kernel>
+size_t shared_memory_room(Kernel kernel) {
+  cudaFuncAttributes attributes{};
+  STRATBENCH_CHECK(cudaFuncGetAttributes(&attributes, kernel));
+  return device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) - attributes.sharedSizeBytes;
+}
+
 /// Lets a kernel use `bytes` of dynamic shared memory, which past 48 KiB it must ask for.
 template <class Kernel>
 void reserve_shared_memory(Kernel kernel, size_t bytes) {
   const std::scoped_lock lock(detail::kernel_limits_mutex);
   cudaFuncAttributes attributes{};
   STRATBENCH_CHECK(cudaFuncGetAttributes(&attributes, kernel));
-  const size_t room =
-      device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) - attributes.sharedSizeBytes;
-  if (bytes > room) {
+  if (const size_t room = shared_memory_room(kernel); bytes > room) {
     throw Unsupported("needs " + std::to_string(bytes) + " bytes of shared memory; a block has " +
                       std::to_string(room));
   }

@@ -21,6 +21,8 @@ using Start = decltype(std::declval<const P&>().start());
 template <class P>
 using Term = decltype(&P::term);
 template <class P>
+using AddTerm = decltype(&P::add_term);
+template <class P>
 using Update =
     decltype(std::declval<const P&>().update(std::declval<State<P>>(), std::declval<Sum<P>>()));
 template <class P>
@@ -30,6 +32,15 @@ using Done = decltype(std::declval<const P&>().done(std::declval<State<P>>()));
 template <class T>
 inline constexpr bool kCopiesAsBytes =
     std::is_trivially_copy_constructible_v<T> && std::is_trivially_destructible_v<T>;
+
+template <class P>
+constexpr size_t parameter_bytes_of_state() {
+  if constexpr (kCompiles<State, P>) {
+    return sizeof(State<P>);
+  } else {
+    return 0;
+  }
+}
 
 /// Whether a kernel can be given the problem and these of its types. If not, the compiler says why.
 template <class P, class... Values>
@@ -41,16 +52,16 @@ constexpr bool suits_a_kernel() {
   constexpr bool kIsView = true;
 #endif
   constexpr bool kArePlain = (kCopiesAsBytes<Values> && ...);
-  constexpr bool kFit = (sizeof(P) + ... + sizeof(Values)) <= 32'640;
+  constexpr bool kFit = sizeof(P) + parameter_bytes_of_state<P>() <= 32'640;
   static_assert(kIsView, "the problem must be trivially copyable: hold pointers, not containers");
   static_assert(kArePlain, "the problem's State, Sum and Record must be trivially copyable");
-  static_assert(kFit, "the problem and its types exceed a kernel's 32 KB of parameters");
+  static_assert(kFit, "the problem and its State exceed a kernel's 32 KB of parameters");
   return kIsView && kArePlain && kFit;
 }
 
-/// Whether the problem has all that a loop needs. If not, the compiler names the first it lacks.
+/// Whether the problem has what every kind of loop needs. If not, the compiler names what it lacks.
 template <class P>
-constexpr bool has_loop_members() {
+constexpr bool has_state_members() {
   if constexpr (!kCompiles<State, P>) {
     static_assert(kNever<P>, "the problem lacks the type State");
   } else if constexpr (!kCompiles<Sum, P>) {
@@ -59,14 +70,25 @@ constexpr bool has_loop_members() {
     static_assert(kNever<P>, "the problem lacks: size_t size() const");
   } else if constexpr (!kCompiles<Start, P>) {
     static_assert(kNever<P>, "the problem lacks: State start() const");
-  } else if constexpr (!kCompiles<Term, P>) {
-    static_assert(kNever<P>, "the problem lacks: Sum term(size_t, const State&) const");
-  } else if constexpr (!kCompiles<Update, P>) {
-    static_assert(kNever<P>, "the problem lacks: State update(State, Sum) const");
   } else if constexpr (!kCompiles<Done, P>) {
     static_assert(kNever<P>, "the problem lacks: bool done(const State&) const");
   } else {
     return suits_a_kernel<P, State<P>, Sum<P>>();
+  }
+  return false;
+}
+
+/// The same, for a loop with one sum in each pass.
+template <class P>
+constexpr bool has_loop_members() {
+  if constexpr (!has_state_members<P>()) {
+    return false;
+  } else if constexpr (!kCompiles<Term, P> && !kCompiles<AddTerm, P>) {
+    static_assert(kNever<P>, "the problem lacks: Sum term(size_t, const State&) const");
+  } else if constexpr (!kCompiles<Update, P>) {
+    static_assert(kNever<P>, "the problem lacks: State update(State, Sum) const");
+  } else {
+    return true;
   }
   return false;
 }

@@ -17,6 +17,7 @@
 
 #include <stratbench/core/error.hpp>
 
+#include <cstddef>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -109,6 +110,13 @@ constexpr Info as_rival(Info info) {
   return info;
 }
 
+/// For a strategy that is another one, put to a new use.
+constexpr Info renamed(Info info, const char* name, const char* description) {
+  info.name = name;
+  info.description = description;
+  return info;
+}
+
 /// For `rebind`, since a strategy's buffers and launches were sized when it was constructed.
 inline void require_same_sizes(bool same) {
   if (!same) throw std::invalid_argument("rebind needs the sizes that the strategy was built for");
@@ -134,6 +142,24 @@ struct Detect<Expression, T, std::void_t<Expression<T>>> : std::true_type {};
 /// Whether Expression<T> compiles. Problems opt in to features by having a member.
 template <template <class> class Expression, class T>
 inline constexpr bool kCompiles = detail::Detect<Expression, T>::value;
+
+/// A kernel whose __shared__ variables take more than this does not compile.
+inline constexpr size_t kMostStaticSharedBytes = 48 << 10U;
+
+namespace detail {
+template <class Strategy>
+using SharedBytes = decltype(Strategy::kSharedBytes);
+}  // namespace detail
+
+/// A strategy whose __shared__ variables grow with the problem's types declares `kSharedBytes`.
+template <class Strategy>
+constexpr size_t static_shared_bytes() {
+  if constexpr (kCompiles<detail::SharedBytes, Strategy>) {
+    return Strategy::kSharedBytes;
+  } else {
+    return 0;
+  }
+}
 
 /// For a static_assert that fires only in the branch that is taken.
 template <class T>

@@ -16,6 +16,9 @@ __device__ inline int block_warps() { return static_cast<int>(blockDim.x) / kWar
 /// Room for `Size` values in shared memory, which refuses types with default member initialisers.
 template <class T, int Size = 1>
 struct alignas(T) SharedArray {
+  static_assert(Size * sizeof(T) <= kMostStaticSharedBytes,
+                "this strategy's shared memory cannot hold so wide a type");
+
   unsigned char bytes[Size * sizeof(T)];
 
   __device__ T* data() { return reinterpret_cast<T*>(bytes); }
@@ -47,6 +50,10 @@ __device__ T warp_sum_of(const T* values, int count) {
   for (int i = lane_id(); i < count; i += kWarp) sum = sum + values[i];
   return warp_sum(sum);
 }
+
+/// The shared memory that one `block_sum` needs as its scratch.
+template <class T>
+inline constexpr size_t kBlockSumBytes = kWarp * sizeof(T);
 
 /// Every thread gets the sum over the block. `scratch` holds a value for each warp, and must not
 /// be written again before the next barrier.

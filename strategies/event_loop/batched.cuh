@@ -105,6 +105,7 @@ class Batched {
  public:
   static constexpr Info info{"batched", "A loop in the kernel fills a buffer, then one copy",
                              needs::nothing, gives_up::nothing, kBatchKnob};
+  static constexpr size_t kSharedBytes = kBlockSumBytes<SumOf<Problem>>;
   using Kernel = StepKernel<Problem, What>;
 
   explicit Batched(const Job<Problem>& job, int batch = info.knob.preset)

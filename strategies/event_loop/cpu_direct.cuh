@@ -16,9 +16,12 @@
 // Pays for a single run of all but the smallest models, and more so the larger the model.
 #pragma once
 
+#include <stratbench/core/thread_team.hpp>
 #include <stratbench/event_loop/held_records.hpp>
 #include <stratbench/event_loop/sum_tree.hpp>
 
+#include <atomic>
+#include <memory>
 #include <numeric>
 
 namespace stratbench::event_loop {
@@ -26,9 +29,9 @@ namespace stratbench::event_loop {
 template <class Problem>
 class CpuDirect {
  public:
-  static constexpr Info info =
-      as_rival({"cpu_direct", "One CPU core runs the Direct Method, with a dependency graph",
-                needs::nothing, gives_up::exact_sequence});
+  static constexpr Info info = as_rival(
+      {"cpu_direct", "The Direct Method with a dependency graph, on one CPU core for each run",
+       needs::nothing, gives_up::exact_sequence});
 
   explicit CpuDirect(const Job<Problem>& job)
       : job_(job), cells_(job.problem.cells()), all_(job.problem.size()), rates_(all_.size()) {
@@ -106,6 +109,40 @@ class CpuDirect {
   Terms dependents_;  ///< For each term in turn, those whose rates its win changes.
   std::vector<uint32_t> starts_;
   SumTree rates_;
+};
+
+/// Many runs, where each core takes the next when it has finished one.
+template <class Problem>
+class CpuDirectOnAllCores {
+ public:
+  static constexpr Info info = CpuDirect<Problem>::info;
+
+  explicit CpuDirectOnAllCores(const ManyRuns<Problem>& runs)
+      : ends_(runs.count), team_(threads_for(runs.count, 1)), solvers_(team_.size()) {
+    rebind(runs);
+  }
+
+  const Progress<Problem>* run(cudaStream_t = nullptr) {
+    std::atomic<size_t> taken = 0;
+    team_.run([&](int member) {
+      for (size_t run = 0; (run = taken++) < ends_.size();)
+        ends_[run] = solvers_[member]->run(nullptr, run);
+    });
+    return ends_.data();
+  }
+
+  void rebind(const ManyRuns<Problem>& runs) {
+    require_same_sizes(static_cast<size_t>(runs.count) == ends_.size());
+    const Job<Problem> unheard{runs.job.problem, runs.job.most_events, [](auto*, size_t) {}};
+    // Each thread allocates its own, so that no two write to the same cache line.
+    team_.run(
+        [&](int member) { solvers_[member] = std::make_unique<CpuDirect<Problem>>(unheard); });
+  }
+
+ private:
+  std::vector<Progress<Problem>> ends_;
+  ThreadTeam team_;
+  std::vector<std::unique_ptr<CpuDirect<Problem>>> solvers_;
 };
 
 }  // namespace stratbench::event_loop

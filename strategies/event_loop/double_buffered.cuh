@@ -17,6 +17,7 @@ class DoubleBuffered {
   static constexpr Info info{"double_buffered",
                              "The next batch runs while the last is copied and written",
                              needs::nothing, gives_up::nothing, kBatchKnob};
+  static constexpr size_t kSharedBytes = kBlockSumBytes<SumOf<Problem>>;
   using Kernel = BatchKernel;
 
   explicit DoubleBuffered(const Job<Problem>& job, int batch = info.knob.preset)

@@ -16,6 +16,7 @@ class GraphBatch {
  public:
   static constexpr Info info{"graph_batch", "A graph of many one-step launches and a copy",
                              needs::nothing, gives_up::nothing, kBatchKnob};
+  static constexpr size_t kSharedBytes = kBlockSumBytes<SumOf<Problem>>;
 
   explicit GraphBatch(const Job<Problem>& job, int batch = info.knob.preset)
       : runs_(job), on_device_(info.knob.checked(batch)), on_host_(batch), graph_(capture()) {}

@@ -25,6 +25,7 @@ class GraphWhile : Requires<needs::conditional_graphs> {
  public:
   static constexpr Info info{"graph_while", "A graph whose WHILE node repeats the step",
                              needs::conditional_graphs, gives_up::nothing, kBatchKnob};
+  static constexpr size_t kSharedBytes = kBlockSumBytes<SumOf<Problem>>;
 
   explicit GraphWhile(const Job<Problem>& job, int batch = info.knob.preset)
       : runs_(job), on_device_(info.knob.checked(batch)), on_host_(batch), graph_(capture()) {}

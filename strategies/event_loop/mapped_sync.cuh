@@ -13,6 +13,7 @@ class MappedSync {
  public:
   static constexpr Info info{"mapped_sync",
                              "Launches and waits once per event; the record is in mapped memory"};
+  static constexpr size_t kSharedBytes = kBlockSumBytes<SumOf<Problem>>;
   static constexpr bool kWaitsForEachEvent = true;
 
   explicit MappedSync(const Job<Problem>& job) : kernel_(job.problem), runs_(job) {}

@@ -13,6 +13,7 @@ template <class Problem>
 class MemcpySync {
  public:
   static constexpr Info info{"memcpy_sync", "Launches, copies and waits once per event"};
+  static constexpr size_t kSharedBytes = kBlockSumBytes<SumOf<Problem>>;
   static constexpr bool kWaitsForEachEvent = true;
 
   explicit MemcpySync(const Job<Problem>& job) : kernel_(job.problem), runs_(job) {}

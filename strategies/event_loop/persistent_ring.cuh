@@ -77,6 +77,7 @@ class PersistentRing {
   static constexpr Info info{"persistent_ring",
                              "A resident kernel feeds a mapped ring while the host drains it",
                              needs::nothing, gives_up::idle_core, kBatchKnob};
+  static constexpr size_t kSharedBytes = kBlockSumBytes<SumOf<Problem>>;
   using Kernel = StepKernel<Problem, Stage::cells>;
 
   explicit PersistentRing(const Job<Problem>& job, int batch = info.knob.preset)

@@ -190,6 +190,13 @@ struct Job {
   }
 };
 
+/// Runs 0 to `count` - 1 of a job, for how each ends. The sink gets no records.
+template <class Problem>
+struct ManyRuns {
+  Job<Problem> job;
+  int count;
+};
+
 inline constexpr Knob kBatchKnob{"batch", 1000, 1, 16384};
 
 }  // namespace stratbench::event_loop

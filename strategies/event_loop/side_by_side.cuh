@@ -1,8 +1,9 @@
-// Many runs at once, a block each, with no records. One run uses one multiprocessor at most, so
+// side_by_side: many runs at once, a block each, with no records. The kernel is that of `batched`.
+//
+// One run uses one multiprocessor at most, and waits for its own instructions most of the time. So
 // this is how a simulation that is wanted many times fills the GPU.
 //
-// The step that ends a run changes nothing, so a run can go on under a problem that ends later.
-// Sampling at given times is therefore a series of calls to `advance`.
+// Pays from some hundreds of runs, where the runs hide each other's waits.
 #pragma once
 
 #include <stratbench/event_loop/batched.cuh>
@@ -13,30 +14,44 @@
 namespace stratbench::event_loop {
 
 /// `Kernel` is the member type of that name in an in-kernel strategy.
-template <class Problem, class Kernel>
+template <class Problem, class Kernel = StepKernel<Problem, Stage::cells>>
 class SideBySide {
  public:
+  static constexpr Info info{"side_by_side", "Many runs at once, a block each"};
+  static constexpr size_t kSharedBytes = kBlockSumBytes<SumOf<Problem>>;
+
+  explicit SideBySide(const ManyRuns<Problem>& runs)
+      : kernel_(runs.job.problem),
+        runs_(runs.job, runs.count),
+        unheard_(runs.count),
+        on_host_(runs.count) {}
+
+  /// Starts the runs from number `first` on, for `advance`.
   SideBySide(const Job<Problem>& job, uint64_t first, int count, cudaStream_t stream)
-      : kernel_(job.problem), runs_(job, count), unheard_(count) {
+      : SideBySide({job, count}) {
     runs_.begin(first, stream);
     wait(stream);
   }
 
-  /// Advances every run until `problem` ends it or it reaches the job's limit on events.
+  /// Returns how each run ended, in memory that is the strategy's until its next run.
+  const Progress<Problem>* run(cudaStream_t stream) {
+    runs_.begin(0, stream);
+    return finish(stream);
+  }
+
+  void rebind(const ManyRuns<Problem>& runs) {
+    require_same_sizes(static_cast<size_t>(runs.count) == on_host_.size());
+    runs_.job.rebind(runs.job);
+  }
+
+  /// Advances every run until `problem` ends it or it reaches the job's limit on events. The step
+  /// that ends a run changes nothing, so a series of calls samples the runs at given times.
   std::vector<Progress<Problem>> advance(const Problem& problem, cudaStream_t stream) {
     runs_.job.problem = problem;
     std::vector<Progress<Problem>> progress = runs_.progress.to_vector();
     for (auto& run : progress) run.over = false;
     runs_.progress.assign(progress.data());
-
-    // Few enough that a launch stays far below a display watchdog's 2 seconds.
-    const size_t threads = progress.size() * std::max<size_t>(problem.size(), 256);
-    const auto steps = static_cast<int>(std::clamp<size_t>((size_t{1} << 30U) / threads, 1, 16384));
-    while (!std::all_of(progress.begin(), progress.end(), [](auto& run) { return run.over; })) {
-      kernel_.enqueue(runs_, steps, {nullptr, unheard_.data(), 0}, stream);
-      wait(stream);
-      progress = runs_.progress.to_vector();
-    }
+    std::copy_n(finish(stream), progress.size(), progress.begin());
     return progress;
   }
 
@@ -44,9 +59,24 @@ class SideBySide {
   [[nodiscard]] std::vector<CellOf<Problem>> cells() const { return runs_.cells.to_vector(); }
 
  private:
+  const Progress<Problem>* finish(cudaStream_t stream) {
+    // Few enough that a launch stays far below a display watchdog's 2 seconds.
+    const size_t count = on_host_.size();
+    const size_t threads = count * std::max<size_t>(runs_.job.problem.size(), 256);
+    const auto steps = static_cast<int>(std::clamp<size_t>((size_t{1} << 30U) / threads, 1, 16384));
+    do {
+      kernel_.enqueue(runs_, steps, {nullptr, unheard_.data(), 0}, stream);
+      copy_async(on_host_.data(), runs_.progress.data(), count, stream);
+      wait(stream);
+    } while (
+        !std::all_of(on_host_.data(), on_host_.data() + count, [](auto& run) { return run.over; }));
+    return on_host_.data();
+  }
+
   Kernel kernel_;
   RunStorage<Problem> runs_;
   DeviceBuffer<RecordOf<Problem>> unheard_;
+  PinnedBuffer<Progress<Problem>> on_host_;
 };
 
 }  // namespace stratbench::event_loop

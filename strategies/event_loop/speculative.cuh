@@ -15,6 +15,7 @@ class Speculative {
  public:
   static constexpr Info info{"speculative", "Many one-step launches between waits", needs::nothing,
                              gives_up::nothing, kBatchKnob};
+  static constexpr size_t kSharedBytes = kBlockSumBytes<SumOf<Problem>>;
 
   explicit Speculative(const Job<Problem>& job, int batch = info.knob.preset)
       : kernel_(job.problem), runs_(job), on_device_(info.knob.checked(batch)), on_host_(batch) {}

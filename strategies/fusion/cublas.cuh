@@ -8,19 +8,14 @@
 // Pays over hand-written stages when the matrices are wide.
 #pragma once
 
+#include <stratbench/core/cublas.hpp>
 #include <stratbench/fusion/stages.cuh>
-
-#include <cublas_v2.h>
 
 #include <type_traits>
 
 namespace stratbench::fusion {
 
-inline void throw_on_cublas_error(cublasStatus_t status) {
-  if (status == CUBLAS_STATUS_SUCCESS) return;
-  if (status == CUBLAS_STATUS_ALLOC_FAILED) throw CudaError(cudaErrorMemoryAllocation, "cuBLAS");
-  throw std::runtime_error(std::string("cuBLAS: ") + cublasGetStatusString(status));
-}
+using stratbench::throw_on_cublas_error;
 
 template <class Real, int P>
 class Cublas : public Stages<Real, P> {
@@ -30,11 +25,7 @@ class Cublas : public Stages<Real, P> {
   // The default math mode keeps TF32 off, so float has all its digits.
   explicit Cublas(const Job<Real, P>& job)
       : Stages<Real, P>(job, LaunchKind::plain),
-        products_(DeviceBuffer<Real>::copy_of(job.products())) {
-    cublasHandle_t handle = nullptr;
-    throw_on_cublas_error(cublasCreate(&handle));
-    handle_.reset(handle);
-  }
+        products_(DeviceBuffer<Real>::copy_of(job.products())) {}
 
   void run(cudaStream_t stream) {
     enqueue(stream);
@@ -44,9 +35,7 @@ class Cublas : public Stages<Real, P> {
   void enqueue(cudaStream_t stream) const {
     const Between<Real> between = this->between();
     const Real* const design = this->design_.data();
-    throw_on_cublas_error(cublasSetStream(handle_.get(), stream));
-    // Without a workspace, cuBLAS would put an allocation into a graph that captures it.
-    throw_on_cublas_error(cublasSetWorkspace(handle_.get(), workspace_.data(), workspace_.size()));
+    handle_.set_stream(stream);
     this->enqueue_weights(stream);
     multiply(between.w, products_.data(), packed(P), between.g);
     multiply(between.z, design, P, between.b);
@@ -61,8 +50,8 @@ class Cublas : public Stages<Real, P> {
     const Real one = 1;
     const Real zero = 0;
     const auto call = [&](auto gemm) {
-      throw_on_cublas_error(gemm(handle_.get(), CUBLAS_OP_N, CUBLAS_OP_T, rows, columns, kSamples,
-                                 &one, tall, rows, small, columns, &zero, product, rows));
+      throw_on_cublas_error(gemm(handle_, CUBLAS_OP_N, CUBLAS_OP_T, rows, columns, kSamples, &one,
+                                 tall, rows, small, columns, &zero, product, rows));
     };
     if constexpr (std::is_same_v<Real, double>) {
       call(cublasDgemm);
@@ -72,8 +61,7 @@ class Cublas : public Stages<Real, P> {
   }
 
   DeviceBuffer<Real> products_;
-  DeviceBuffer<char> workspace_{size_t{32} << 20U};  ///< The size that NVIDIA advises for sm_90.
-  Owned<cublasHandle_t, cublasDestroy> handle_;
+  CublasHandle handle_;
 };
 
 }  // namespace stratbench::fusion

@@ -41,6 +41,7 @@ class BlockPartials {
   static constexpr Info info{"block_partials",
                              "Partial sums in the map kernel, then a small second kernel",
                              needs::nothing, gives_up::nothing, block_knob()};
+  static constexpr size_t kSharedBytes = kBlockSumBytes<SumOf<Problem>>;
 
   explicit BlockPartials(const Problem& problem, int block = info.knob.preset)
       : problem_(problem),

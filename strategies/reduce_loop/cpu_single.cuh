@@ -6,6 +6,7 @@
 // Pays when a pass takes less than a kernel launch: up to a few hundred cheap terms.
 #pragma once
 
+#include <stratbench/reduce_loop/bins.cuh>
 #include <stratbench/reduce_loop/problem.cuh>
 
 namespace stratbench::reduce_loop {
@@ -20,17 +21,21 @@ SumOf<Problem> vectorised_sum(const Problem problem, const CoefficientsOf<Proble
     return vectorised_sum(problem, coefficients, begin, middle) +
            vectorised_sum(problem, coefficients, middle, end);
   }
-  SumOf<Problem> lanes[kLanes] = {};
-  size_t i = begin;
-  for (; i + kLanes <= end; i += kLanes) {
-    for (size_t lane = 0; lane < kLanes; ++lane) {
-      lanes[lane] = lanes[lane] + term_at(problem, i + lane, coefficients);
+  if constexpr (kAddsIntoBins<Problem>) {
+    return sum_in_order(problem, coefficients, begin, end);
+  } else {
+    SumOf<Problem> lanes[kLanes] = {};
+    size_t i = begin;
+    for (; i + kLanes <= end; i += kLanes) {
+      for (size_t lane = 0; lane < kLanes; ++lane) {
+        lanes[lane] = lanes[lane] + term_at(problem, i + lane, coefficients);
+      }
     }
+    SumOf<Problem> sum{};
+    for (; i < end; ++i) sum = sum + term_at(problem, i, coefficients);
+    for (const auto& lane : lanes) sum = sum + lane;
+    return sum;
   }
-  SumOf<Problem> sum{};
-  for (; i < end; ++i) sum = sum + term_at(problem, i, coefficients);
-  for (const auto& lane : lanes) sum = sum + lane;
-  return sum;
 }
 
 template <class Problem>

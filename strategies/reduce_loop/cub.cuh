@@ -9,6 +9,7 @@
 
 #include <stratbench/core/buffer.hpp>
 #include <stratbench/core/stream.hpp>
+#include <stratbench/core/sum.cuh>
 #include <stratbench/reduce_loop/problem.cuh>
 
 #include <thrust/iterator/counting_iterator.h>
@@ -24,6 +25,7 @@ class Cub {
 
  public:
   static constexpr Info info = as_rival({"cub", "cub::DeviceReduce with scratch allocated once"});
+  static constexpr size_t kSharedBytes = kBlockSumBytes<SumOf<Problem>>;
 
   explicit Cub(const Problem& problem) : problem_(problem) {
     // Without scratch, CUB only reports how much it wants.

@@ -9,6 +9,7 @@
 #include <stratbench/core/graph.hpp>
 #include <stratbench/core/iterators.cuh>
 #include <stratbench/core/launch.cuh>
+#include <stratbench/core/sum.cuh>
 #include <stratbench/reduce_loop/device_state.cuh>
 
 #include <cub/device/device_reduce.cuh>
@@ -53,6 +54,7 @@ class CubGraph {
   static constexpr Info info =
       as_rival({"cub_graph", "A graph of cub::DeviceReduce calls, whose output iterator decides",
                 needs::nothing, gives_up::nothing, kPassBatchKnob});
+  static constexpr size_t kSharedBytes = kBlockSumBytes<SumOf<Problem>>;
 
   explicit CubGraph(const Problem& problem, int batch = info.knob.preset)
       : batch_(info.knob.checked(batch)), pass_{problem, state_.view(), coefficients_.data()} {

@@ -8,6 +8,10 @@
 
 namespace stratbench::reduce_loop {
 
+/// solver_loop, whose pass is several of ours, sets this so that a batch is a number of its passes.
+template <class Problem>
+inline constexpr int kKernelsPerPass = 1;
+
 struct NothingAfterPass {
   __device__ void operator()(bool /*done*/) const {}
 };
@@ -40,8 +44,10 @@ class DevicePasses {
         grid_sum_(shape_.grid) {}
 
   void enqueue_pass(cudaStream_t stream, AfterPass after_pass = {}) const {
-    launch(device_pass<Problem, AfterPass>, shape_, stream, problem_, problem_.size(),
-           state_.view(), grid_sum_.view(), after_pass);
+    for (int kernel = 0; kernel < kKernelsPerPass<Problem>; ++kernel) {
+      launch(device_pass<Problem, AfterPass>, shape_, stream, problem_, problem_.size(),
+             state_.view(), grid_sum_.view(), after_pass);
+    }
   }
 
   /// Queues the first state, and then `enqueue_all()` unless that is done already.

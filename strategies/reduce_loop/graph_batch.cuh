@@ -16,6 +16,7 @@ class GraphBatch {
  public:
   static constexpr Info info{"graph_batch", "A graph of several passes, launched between checks",
                              needs::nothing, gives_up::nothing, kPassBatchKnob};
+  static constexpr size_t kSharedBytes = kBlockSumBytes<SumOf<Problem>>;
 
   explicit GraphBatch(const Problem& problem, int batch = info.knob.preset)
       : batch_(info.knob.checked(batch)),

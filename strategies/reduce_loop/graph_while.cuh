@@ -33,6 +33,7 @@ class GraphWhile : Requires<needs::conditional_graphs> {
  public:
   static constexpr Info info{"graph_while", "A graph whose WHILE node repeats the pass",
                              needs::conditional_graphs, gives_up::nothing, block_knob()};
+  static constexpr size_t kSharedBytes = kBlockSumBytes<SumOf<Problem>>;
 
   explicit GraphWhile(const Problem& problem, int block = info.knob.preset)
       : passes_(problem, info.knob.checked(block)), graph_(Graph::capture_loop(body())) {}

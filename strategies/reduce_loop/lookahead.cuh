@@ -94,6 +94,8 @@ class Lookahead : Requires<needs::cooperative_launch> {
                              needs::cooperative_launch,
                              gives_up::idle_core,
                              {"depth", 4, 1, 8}};
+  static constexpr size_t kSharedBytes =
+      kDecidesTwoWays<Problem> * (Tree::kBlock / kWarp + Tree::kBlock + 1) * sizeof(SumOf<Problem>);
 
   explicit Lookahead(const Problem& problem, int depth = info.knob.preset) : problem_(problem) {
     if constexpr (kDecidesTwoWays<Problem>) {

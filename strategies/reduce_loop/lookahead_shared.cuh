@@ -106,6 +106,10 @@ class LookaheadShared : Requires<needs::cooperative_launch>,
                              needs::cooperative_launch,
                              gives_up::idle_core,
                              {"depth", 3, 2, 3}};
+  static constexpr size_t kSharedBytes =
+      kDecidesTwoWays<Problem> * (1 << info.knob.most) *
+      (sizeof(CoefficientsOf<Problem>) +
+       (kSharedLookaheadBlock / kWarp + 1) * sizeof(SumOf<Problem>));
 
   explicit LookaheadShared(const Problem& problem, int depth = info.knob.preset) : Base(problem) {
     if constexpr (kDecidesTwoWays<Problem>) {

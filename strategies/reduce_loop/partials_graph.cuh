@@ -47,6 +47,7 @@ class PartialsGraph {
   static constexpr Info info{"partials_graph",
                              "A graph of passes, each with a small second kernel that decides",
                              needs::nothing, gives_up::nothing, kPassBatchKnob};
+  static constexpr size_t kSharedBytes = kBlockSumBytes<SumOf<Problem>>;
 
   explicit PartialsGraph(const Problem& problem, int batch = info.knob.preset)
       : problem_(problem),

@@ -17,6 +17,7 @@
 namespace stratbench::reduce_loop {
 
 inline constexpr int kMostClusterBlocks = 16;
+inline constexpr int kMostClusterWarps = kMostClusterBlocks * kResidentBlock / kWarp;
 
 template <class Problem, int Slots>
 __global__ __launch_bounds__(kResidentBlock) void cluster_loop(Problem problem, size_t size,
@@ -26,7 +27,7 @@ __global__ __launch_bounds__(kResidentBlock) void cluster_loop(Problem problem, 
 #if __CUDA_ARCH__ >= 900
   using Sum = SumOf<Problem>;
   // Two sets, as a quick block writes the next pass's sums while a slow one still reads these.
-  __shared__ SharedArray<Sum, kMostClusterBlocks * kResidentBlock / kWarp> warp_sums[2];
+  __shared__ SharedArray<Sum, kMostClusterWarps> warp_sums[2];
   const auto cluster = cooperative_groups::this_cluster();
   const int blocks = static_cast<int>(gridDim.x);
   const ThreadTerms<Problem, Slots> terms(problem, grid_thread(), grid_threads(), size);
@@ -55,6 +56,7 @@ class PersistentCluster : Requires<needs::clusters>,
   static constexpr Info info{"persistent_cluster",
                              "One cluster runs the whole loop; sums cross in shared memory",
                              needs::clusters, gives_up::idle_core, block_knob(128, kResidentBlock)};
+  static constexpr size_t kSharedBytes = 2 * kMostClusterWarps * sizeof(SumOf<Problem>);
 
   explicit PersistentCluster(const Problem& problem, int block = info.knob.preset) : Base(problem) {
     const size_t wanted = ceil_div(problem.size(), info.knob.checked(block));

@@ -15,24 +15,30 @@
 
 namespace stratbench::reduce_loop {
 
+/// Every thread of a cooperative grid gets the sum over all of them, and sees what they wrote.
+/// `block_sums` holds two values for each block, and `turn` counts the calls.
+template <class Sum>
+__device__ Sum cooperative_sum(Sum value, Sum* block_sums, uint64_t turn) {
+  __shared__ SharedArray<Sum, kWarp> scratch[2];
+  // Two sets, as a quick block writes the next pass's sum while a slow one still reads these.
+  Sum* const sums = block_sums + turn % 2 * gridDim.x;
+  value = block_sum(value, scratch[0].data());
+  if (threadIdx.x == 0) sums[blockIdx.x] = value;
+  cooperative_groups::this_grid().sync();
+
+  Sum part{};
+  for (unsigned i = threadIdx.x; i < gridDim.x; i += blockDim.x) part = part + sums[i];
+  return block_sum(part, scratch[1].data());
+}
+
 template <class Problem, int Slots>
 __global__ __launch_bounds__(kResidentBlock) void grid_loop(Problem problem, size_t size,
                                                             StateOf<Problem> state, uint64_t passes,
                                                             SumOf<Problem>* block_sums,
                                                             StateReply<Problem> reply) {
-  using Sum = SumOf<Problem>;
-  __shared__ SharedArray<Sum, kWarp> scratch[2];
   const ThreadTerms<Problem, Slots> terms(problem, grid_thread(), grid_threads(), size);
   for (uint64_t pass = 0; pass < passes && !problem.done(state); ++pass) {
-    // Two sets, as a quick block writes the next pass's sum while a slow one still reads these.
-    Sum* const sums = block_sums + pass % 2 * gridDim.x;
-    const Sum mine = block_sum(terms.sum(problem, state), scratch[0].data());
-    if (threadIdx.x == 0) sums[blockIdx.x] = mine;
-    cooperative_groups::this_grid().sync();
-
-    Sum part{};
-    for (unsigned i = threadIdx.x; i < gridDim.x; i += blockDim.x) part = part + sums[i];
-    state = problem.update(state, block_sum(part, scratch[1].data()));
+    state = problem.update(state, cooperative_sum(terms.sum(problem, state), block_sums, pass));
   }
   if (grid_thread() == 0) reply.send(state);
 }
@@ -47,6 +53,7 @@ class PersistentGrid : Requires<needs::cooperative_launch>,
   static constexpr Info info{
       "persistent_grid", "A cooperative grid runs the whole loop, one barrier a pass",
       needs::cooperative_launch, gives_up::idle_core, block_knob(512, kResidentBlock)};
+  static constexpr size_t kSharedBytes = 2 * kBlockSumBytes<SumOf<Problem>>;
 
   explicit PersistentGrid(const Problem& problem, int block = info.knob.preset) : Base(problem) {
     // A barrier's cost grows with the blocks, so take one a multiprocessor while registers last.

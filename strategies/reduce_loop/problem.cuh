@@ -22,6 +22,8 @@
 //   bool decide(const State&, Sum)   with `advance`, says that update(s, sum) equals
 //   State advance(State, bool)       advance(s, decide(s, sum)) and that `term` writes nothing
 //
+// A strategy whose shared memory cannot hold a wide Sum is skipped. For histograms, see bins.cuh.
+//
 // A strategy's `run(stream)` returns the last state. What terms wrote is then visible to later work
 // in that stream. graph_while and those that hold the loop in one kernel also have
 // `enqueue(stream)`, which returns where on the device that state will be. It calls `start` at

@@ -16,6 +16,7 @@ class Queued {
   static constexpr Info info{"queued",
                              "State on the device; several passes launched between checks",
                              needs::nothing, gives_up::nothing, kPassBatchKnob};
+  static constexpr size_t kSharedBytes = kBlockSumBytes<SumOf<Problem>>;
 
   explicit Queued(const Problem& problem, int batch = info.knob.preset)
       : batch_(info.knob.checked(batch)), passes_(problem, block_knob().preset) {}

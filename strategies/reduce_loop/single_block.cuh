@@ -12,17 +12,25 @@
 
 namespace stratbench::reduce_loop {
 
-template <class Problem, int Slots>
-__global__ __launch_bounds__(kResidentBlock) void block_loop(Problem problem, size_t size,
-                                                             StateOf<Problem> state,
-                                                             uint64_t passes,
-                                                             StateReply<Problem> reply) {
+/// The block does up to `passes` passes, and every thread returns the state after them.
+template <int Slots, class Problem>
+__device__ StateOf<Problem> loop_in_block(const Problem& problem, size_t size,
+                                          StateOf<Problem> state, uint64_t passes) {
   // Two sets, as a quick warp writes the next pass's sum while a slow one still reads these.
   __shared__ SharedArray<SumOf<Problem>, kWarp> warp_sums[2];
   const ThreadTerms<Problem, Slots> terms(problem, threadIdx.x, blockDim.x, size);
   for (uint64_t pass = 0; pass < passes && !problem.done(state); ++pass) {
     state = problem.update(state, block_sum(terms.sum(problem, state), warp_sums[pass % 2].data()));
   }
+  return state;
+}
+
+template <class Problem, int Slots>
+__global__ __launch_bounds__(kResidentBlock) void block_loop(Problem problem, size_t size,
+                                                             StateOf<Problem> state,
+                                                             uint64_t passes,
+                                                             StateReply<Problem> reply) {
+  state = loop_in_block<Slots>(problem, size, state, passes);
   if (threadIdx.x == 0) reply.send(state);
 }
 
@@ -34,6 +42,7 @@ class SingleBlock : public WholeLoop<Problem, SingleBlock<Problem>> {
  public:
   static constexpr Info info{"single_block", "One block runs the whole loop", needs::nothing,
                              gives_up::idle_core, block_knob(512, kResidentBlock)};
+  static constexpr size_t kSharedBytes = 2 * kBlockSumBytes<SumOf<Problem>>;
 
   explicit SingleBlock(const Problem& problem, int block = info.knob.preset)
       : Base(problem), block_(info.knob.checked(block)) {

@@ -29,6 +29,7 @@ class SingleKernel {
   static constexpr Info info{"single_kernel",
                              "One kernel a pass; the last block writes the sum to mapped memory",
                              needs::nothing, gives_up::idle_core, block_knob()};
+  static constexpr size_t kSharedBytes = kBlockSumBytes<SumOf<Problem>>;
 
   explicit SingleKernel(const Problem& problem, int block = info.knob.preset)
       : problem_(problem),

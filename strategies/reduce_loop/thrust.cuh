@@ -6,6 +6,7 @@
 // Pays when a pass takes a millisecond or more, so that none of this shows.
 #pragma once
 
+#include <stratbench/core/sum.cuh>
 #include <stratbench/reduce_loop/problem.cuh>
 
 #include <thrust/execution_policy.h>
@@ -31,6 +32,7 @@ class Thrust {
 
  public:
   static constexpr Info info = as_rival({"thrust", "Plain thrust::transform_reduce, each pass"});
+  static constexpr size_t kSharedBytes = kBlockSumBytes<SumOf<Problem>>;
 
   explicit Thrust(const Problem& problem) : problem_(problem) {}
 

@@ -17,6 +17,7 @@ class ThrustCached {
  public:
   static constexpr Info info =
       as_rival({"thrust_cached", "thrust::transform_reduce with a caching allocator"});
+  static constexpr size_t kSharedBytes = kBlockSumBytes<SumOf<Problem>>;
 
   explicit ThrustCached(const Problem& problem) : problem_(problem) {}
 

@@ -39,6 +39,7 @@ class TwoKernels {
  public:
   static constexpr Info info{"two_kernels", "Map kernel, reduce kernel and a copy, each pass",
                              needs::nothing, gives_up::nothing, block_knob()};
+  static constexpr size_t kSharedBytes = kBlockSumBytes<SumOf<Problem>>;
 
   explicit TwoKernels(const Problem& problem, int block = info.knob.preset)
       : problem_(problem),

@@ -1,0 +1,31 @@
+// solver_loop, on conjugate gradient.
+#include <stratbench/bench/solver_loop/workload.cuh>
+#include <stratbench/solver_loop/libraries.cuh>
+#include <stratbench/solver_loop/libraries_graph.cuh>
+
+using namespace stratbench;
+using namespace stratbench::bench;
+using namespace stratbench::solver_loop;
+
+int main(int argc, char** argv) {
+  Study study = pattern_study("solver_loop");
+  study.baseline = "libraries";
+  study.axes = {
+      Axis::count("unknowns", "Rows of the matrix", 10000, 1, sparse::kMostRows),
+      Axis::count("passes", "Length of the loop; 0 runs until it converges", 0, 0, 1e5).optional()};
+  study.quick = {"unknowns=100,1e4"};
+  study.standard = {"unknowns=100,1024,1e4,99856,1e6"};
+  study.full = {"unknowns=324,3136,31684,315844", "unknowns=4e6 passes=288",
+                "passes=1,10,100,1000"};
+  study.figures = {Figure::time("unknowns"), Figure::time("passes")};
+  study.read_input = [](const Input& input) {
+    return text("unknowns=", sparse::parse_matrix_market(input).rows());
+  };
+  study.host_bytes = [](const Point& point) { return 250 * point.number("unknowns"); };
+
+  using Problem = ConjugateGradient;
+  race<sparse::Workload>(study, StrategiesOnCpu<Problem>{} +
+                                    StrategyList<Libraries, LibrariesGraph>{} +
+                                    StrategiesOnGpu<Problem>{});
+  return run_study(study, argc, argv);
+}
