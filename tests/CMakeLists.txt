@@ -1,8 +1,9 @@
 add_executable(host_tests cpp/numbers_test.cpp cpp/fasta_test.cpp cpp/core_test.cpp
   cpp/conditions_test.cpp cpp/median_test.cpp cpp/direct_method_test.cu cpp/dense_check_test.cu
-  ../bench/reduce_loop/alignment.cpp)
+  cpp/forecast_test.cpp cpp/matrix_market_test.cpp ../bench/reduce_loop/alignment.cpp
+  ../bench/solver_loop/matrix_market.cpp)
 add_executable(gpu_tests cpp/gpu_main.cpp cpp/compaction_test.cu cpp/event_loop_test.cu
-  cpp/shipped_patterns_test.cu cpp/shipped_copies_test.cu)
+  cpp/shipped_patterns_test.cu cpp/shipped_loops_test.cu cpp/shipped_copies_test.cu)
 if(TARGET nested_loop_relocatable)
   target_sources(gpu_tests PRIVATE cpp/shipped_kernels_test.cu)
   target_link_libraries(gpu_tests PRIVATE nested_loop_relocatable CUDA::cublas)
@@ -30,9 +31,10 @@ stratbench_add_study(faulty SOURCES faulty/study.cu)
 stratbench_add_study(simulated SOURCES simulated/study.cpp)
 stratbench_add_study(forgetful SOURCES forgetful/study.cu)
 stratbench_add_study(slips SOURCES slips/race.cu)
+stratbench_add_study(wide SOURCES wide/study.cu)
 add_subdirectory(debug)
 set(test_studies stratbench-faulty stratbench-simulated stratbench-forgetful stratbench-slips
-  stratbench-debug)
+  stratbench-wide stratbench-debug)
 set_target_properties(${test_studies} PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 

@@ -9,7 +9,13 @@ from programs import ROOT, built, description, execute
 
 @pytest.mark.parametrize(
     ("pattern", "suite"),
-    [("reduce_loop", "ReduceLoop"), ("event_loop", "EventLoop"), ("compaction", "Compaction")],
+    [
+        ("reduce_loop", "ReduceLoop"),
+        ("event_loop", "EventLoop"),
+        ("compaction", "Compaction"),
+        ("solver_loop", "SolverLoop"),
+        ("ensemble", "Ensemble"),
+    ],
 )
 def test_every_gpu_strategy_is_emulated_or_named_in_the_manual(pattern, suite):
     listed = execute(built("emulated_kernels"), "--gtest_list_tests").stdout

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from programs import built, check, execute, file_size_limit, on_gpu, refusal, runnable, solve, table
 
+SIDE_BY_SIDE = {"side_by_side", "side_by_side_drawn"}
 DECAY = {
     "t_final": 1e9,
     "n_intervals": 2,
@@ -22,6 +23,10 @@ def model(folder, **changes):
     path = folder / "model.json"
     path.write_text(json.dumps(DECAY | changes))
     return path
+
+
+def for_one_run():
+    return runnable("event_loop") - SIDE_BY_SIDE
 
 
 def reacting(reactants, products, rate=1):
@@ -37,7 +42,7 @@ def reacting(reactants, products, rate=1):
     ],
 )
 def test_every_strategy_gives_the_references_events(settings):
-    assert check("event_loop", settings) == runnable("event_loop")
+    assert check("event_loop", settings) == for_one_run()
 
 
 @pytest.mark.parametrize(
@@ -47,9 +52,7 @@ def test_every_strategy_gives_the_references_events(settings):
 )
 def test_a_run_that_ends_by_itself(tmp_path, changes, events):
     path = model(tmp_path, **changes)
-    assert check("event_loop", "batch=7,8 sink=memory,csv", "--input", path) == runnable(
-        "event_loop"
-    )
+    assert check("event_loop", "batch=7,8 sink=memory,csv", "--input", path) == for_one_run()
     assert re.fullmatch(
         r"(\d+\.\d{6},0\n)*", log := solve("event_loop", "cpu_single", "", "--input", path)
     )
@@ -70,7 +73,7 @@ def test_the_direct_method_is_not_timed_on_a_run_of_another_length(tmp_path):
 def test_a_reaction_of_high_order_with_many_products(tmp_path):
     species = [{"name": name, "initial": 30} for name in "ABCDEFG"]
     path = model(tmp_path, species=species, **reacting({"A": 3, "B": 1}, dict.fromkeys("CDEFG", 2)))
-    assert check("event_loop", "batch=4", "--input", path) == runnable("event_loop")
+    assert check("event_loop", "batch=4", "--input", path) == for_one_run()
     assert solve("event_loop", "cpu_single", "", "--input", path).count("\n") == 10
 
 
@@ -91,6 +94,14 @@ def test_trajectories_side_by_side_are_the_cpus(tmp_path, strategy):
     wanted = ["trajectories=40 print=each", "--input", path]
     ours, cpus = (sorted(solve("event_loop", s, *wanted).split()) for s in (strategy, "cpu_single"))
     assert ours == cpus
+
+
+def test_every_one_of_many_trajectories_is_checked(tmp_path):
+    racing = runnable("event_loop") & {"cpu_direct", *SIDE_BY_SIDE}
+    assert check("event_loop", "trajectories=1,3,301 reactions=2,32,33,1025 events=50") == racing
+    assert check("event_loop", "trajectories=7", "--input", model(tmp_path)) == racing
+    assert "no records" in refusal("run", "event_loop", "--set=trajectories=2", "--set=sink=csv")
+    assert "10^10" in refusal("run", "event_loop", "--set=trajectories=1e6")
 
 
 def test_moments_have_the_tables_columns_and_names_stay_text(tmp_path):

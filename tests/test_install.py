@@ -61,11 +61,13 @@ def test_find_package_offers_both_targets_and_the_other_starters_work(tmp_path):
         find_package(stratbench 0.1 REQUIRED)
         stratbench_add_study(loop SOURCES "{starters}/reduce_loop.cu" PATTERN reduce_loop)
         stratbench_add_study(filter SOURCES "{starters}/compaction.cu" PATTERN compaction)
+        stratbench_add_study(solver SOURCES "{starters}/solver_loop.cu" PATTERN solver_loop)
+        stratbench_add_study(many SOURCES "{starters}/ensemble.cu" PATTERN ensemble)
         add_executable(plain "{ROOT}/examples/plain_program/plain_program.cu")
         target_link_libraries(plain PRIVATE stratbench::strategies)""")
     as_a_user("cmake", "-B", "build", "-DCMAKE_PREFIX_PATH=prefix", cwd=tmp_path)
     as_a_user("cmake", "--build", "build", "--parallel", "2", cwd=tmp_path)
-    for name in ("loop", "filter"):
+    for name in ("loop", "filter", "solver", "many"):
         assert (
             " right"
             in as_a_user(f"build/bin/stratbench-{name}", "--check", "--quick", cwd=tmp_path).stdout
@@ -120,7 +122,13 @@ def test_add_subdirectory_offers_the_strategies_without_the_harness(tmp_path):
 
 @pytest.mark.parametrize(
     ("pattern", "member"),
-    [("reduce_loop", "done"), ("event_loop", "record"), ("compaction", "produce")],
+    [
+        ("reduce_loop", "done"),
+        ("event_loop", "record"),
+        ("compaction", "produce"),
+        ("solver_loop", "done"),
+        ("ensemble", "term"),
+    ],
 )
 def test_a_missing_member_is_named_in_a_short_error(tmp_path, pattern, member):
     stratbench("new", pattern, tmp_path)
@@ -139,6 +147,6 @@ def test_new_overwrites_nothing_and_knows_its_patterns(tmp_path):
     (tmp_path / "CMakeLists.txt").write_text("mine")
     assert "exists already" in refusal("new", "reduce_loop", tmp_path)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
-    assert "compaction, event_loop, kernels, reduce_loop" in refusal(
+    assert "compaction, ensemble, event_loop, kernels, reduce_loop, solver_loop" in refusal(
         "new", "fusion", tmp_path / "other"
     )

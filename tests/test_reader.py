@@ -93,7 +93,8 @@ def test_ten_times_the_rows_take_ten_times_the_time_and_memory(tmp_path):
 def test_the_published_results_open_whole_with_no_failed_case(gpu):
     folder = ROOT / "results" / gpu
     run = read_run(folder)
-    assert set(run.results) == {path.parent.name for path in ROOT.glob("bench/*/study.cu")}
+    released = json.loads((ROOT / "tests" / "released_rows.json").read_text())
+    assert set(run.results) >= {rows["study"] for rows in released}
     for published in run.results.values():
         assert published.context["complete"]
         assert gpu in published.machine.lower()

@@ -7,11 +7,21 @@ from programs import built, check, on_gpu, refusal, runnable, solve, stratbench,
 ON_GPU = """two_kernels block_partials single_kernel thrust thrust_cached cub queued graph_batch
 graph_while single_block persistent_grid persistent_cluster lookahead"""
 PAIR = ">first\nACGTACGTAACCGGTT\n>second\nACGTACGAAACCGGTC\n"
+ENSEMBLE_ON_GPU = "one_by_one streams lockstep thread_each warp_each block_each queue"
 
 
-@pytest.mark.parametrize("strategy", ["cpu_single", "cpu_threads", *map(on_gpu, ON_GPU.split())])
-def test_every_pair_matches_dnadist(data, strategy):
-    if strategy not in runnable("reduce_loop"):
+@pytest.mark.parametrize(
+    ("study", "strategy"),
+    [
+        ("reduce_loop", "cpu_single"),
+        ("reduce_loop", "cpu_threads"),
+        *(on_gpu("reduce_loop", name) for name in ON_GPU.split()),
+        ("ensemble", "cpu_threads"),
+        *(on_gpu("ensemble", name) for name in ENSEMBLE_ON_GPU.split()),
+    ],
+)
+def test_every_pair_matches_dnadist(data, study, strategy):
+    if strategy not in runnable(study):
         pytest.skip("this GPU cannot run it")
     folder = data / "alignments"
     described = [json.loads(path.read_text()) for path in sorted(folder.glob("*.json"))]
@@ -23,7 +33,7 @@ def test_every_pair_matches_dnadist(data, strategy):
                 given = zip("acgt", run["freq_acgt"], strict=True)
                 settings += "".join(f" freq_{base}={share}" for base, share in given)
             found = table(
-                solve("reduce_loop", strategy, settings, "--input", folder / alignment["alignment"])
+                solve(study, strategy, settings, "--input", folder / alignment["alignment"])
             )
             expected = table((folder / run["expected"]).read_text())
             assert [(row["i"], row["j"]) for row in found] == [

@@ -81,7 +81,7 @@ class OwnSource {
 template <class Make, class Numbers, class Yours = StrategyList<>>
 void race_problem(bench::Study& study, Make make, Numbers numbers, bench::Tolerance tolerance = {},
                   Yours yours = {}) {
-  using Problem = bench::ProblemOf<Make>;
+  using Problem = decltype(bench::made_by(make));
   if constexpr (is_complete<Problem>()) {
     study.add_missing(target_axis());
     bench::draw_every_axis(study);

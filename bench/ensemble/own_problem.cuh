@@ -76,7 +76,7 @@ class OwnWorkload : public bench::WorkloadDefaults {
 template <class Make, class Numbers, class Yours = StrategyList<>>
 void race_problem(bench::Study& study, Make make, Numbers numbers, bench::Tolerance tolerance = {},
                   Yours yours = {}) {
-  using Problem = std::invoke_result_t<Make, const bench::Point&, bench::Arrays&, size_t>;
+  using Problem = decltype(bench::made_by(make, size_t{}));
   static_assert(!reduce_loop::kAddsIntoBins<Problem>, "an ensemble needs term, and not add_term");
   if constexpr (reduce_loop::is_complete<Problem>()) {
     study.add_missing(problems_axis());

@@ -76,7 +76,7 @@ class OwnWorkload : public bench::WorkloadDefaults {
 template <class Make, class Numbers, class Yours = StrategyList<>>
 void race_problem(bench::Study& study, Make make, Numbers numbers, bench::Tolerance tolerance = {},
                   Yours yours = {}) {
-  using Problem = bench::ProblemOf<Make>;
+  using Problem = decltype(bench::made_by(make));
   if constexpr (is_complete<Problem>()) {
     study.add_missing(bench::Axis::count("events", "The most in a run", 2000, 1, 1e8));
     bench::draw_every_axis(study);

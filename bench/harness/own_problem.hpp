@@ -123,6 +123,11 @@ class Arrays {
 template <class Make>
 using ProblemOf = std::invoke_result_t<Make, const Point&, Arrays&>;
 
+/// For decltype. nvcc would spell out ProblemOf in a kernel's name, and fail if `Make` is a lambda.
+template <class Make, class... More>
+auto made_by(Make make, More... more)
+    -> decltype(make(std::declval<const Point&>(), std::declval<Arrays&>(), more...));
+
 /// A user's problem at one point, with the numbers by which a `Value` of it is checked.
 template <class Problem, class Value>
 class OwnProblem {

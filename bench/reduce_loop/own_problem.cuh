@@ -67,7 +67,7 @@ class OwnWorkload : public bench::WorkloadDefaults {
 template <class Make, class Numbers, class Yours = StrategyList<>>
 void race_problem(bench::Study& study, Make make, Numbers numbers, bench::Tolerance tolerance = {},
                   Yours yours = {}) {
-  using Problem = bench::ProblemOf<Make>;
+  using Problem = decltype(bench::made_by(make));
   if constexpr (is_complete<Problem>()) {
     bench::draw_every_axis(study);
     using Ours =

@@ -68,7 +68,7 @@ class OwnWorkload : public SolverWorkload<Problem, OwnWorkload<Problem>> {
 template <class Make, class Error, class Yours = StrategyList<>>
 void race_problem(bench::Study& study, Make make, Error error, double most_error,
                   Yours yours = {}) {
-  using Problem = bench::ProblemOf<Make>;
+  using Problem = decltype(bench::made_by(make));
   if constexpr (is_complete<Problem>()) {
     bench::draw_every_axis(study);
     const auto numbers = [=](const Problem& problem) {

@@ -12,7 +12,7 @@ constexpr int kPasses = 10;
 
 struct KMeans {
   struct State {
-    double centres[kCentres][kDimensions];
+    double centres[kDimensions][kCentres];  ///< In this order, a CPU vectorises over the centres.
     int passes;
   };
   using Sum = reduce_loop::Bins<double, kCentres*(kDimensions + 1)>;
@@ -25,8 +25,8 @@ struct KMeans {
   State start() const {
     State state{};
     SplitMix random(2);
-    for (auto& centre : state.centres) {
-      for (double& coordinate : centre) coordinate = random.uniform();
+    for (auto& row : state.centres) {
+      for (double& coordinate : row) coordinate = random.uniform();
     }
     return state;
   }
@@ -34,15 +34,18 @@ struct KMeans {
   __host__ __device__ void add_term(size_t i, const State& state, Sum::Adder add) const {
     double point[kDimensions];
     for (int d = 0; d < kDimensions; ++d) point[d] = coordinates[d * points + i];
-    int nearest = 0;
-    double least = INFINITY;
-    for (int centre = 0; centre < kCentres; ++centre) {
-      double squares = 0;
-      for (int d = 0; d < kDimensions; ++d) {
-        squares += (point[d] - state.centres[centre][d]) * (point[d] - state.centres[centre][d]);
+    double squares[kCentres] = {};
+    for (int d = 0; d < kDimensions; ++d) {
+      for (int centre = 0; centre < kCentres; ++centre) {
+        const double apart = point[d] - state.centres[d][centre];
+        squares[centre] += apart * apart;
       }
-      nearest = squares < least ? centre : nearest;
-      least = squares < least ? squares : least;
+    }
+    int nearest = 0;
+    double least = squares[0];
+    for (int centre = 1; centre < kCentres; ++centre) {
+      nearest = squares[centre] < least ? centre : nearest;
+      least = squares[centre] < least ? squares[centre] : least;
     }
     add(nearest, 1);
     for (int d = 0; d < kDimensions; ++d) add((d + 1) * kCentres + nearest, point[d]);
@@ -51,7 +54,7 @@ struct KMeans {
   State update(State state, const Sum& sum) const {
     for (int centre = 0; centre < kCentres; ++centre) {
       for (int d = 0; d < kDimensions && sum[centre] > 0; ++d) {
-        state.centres[centre][d] = sum[(d + 1) * kCentres + centre] / sum[centre];
+        state.centres[d][centre] = sum[(d + 1) * kCentres + centre] / sum[centre];
       }
     }
     ++state.passes;
@@ -70,8 +73,7 @@ KMeans make_problem(const Point& point, Arrays& arrays) {
 
 std::vector<double> answer(const KMeans::State& state) {
   std::vector<double> numbers;
-  for (const auto& centre : state.centres)
-    numbers.insert(numbers.end(), centre, centre + kDimensions);
+  for (const auto& row : state.centres) numbers.insert(numbers.end(), row, row + kCentres);
   return numbers;
 }
 

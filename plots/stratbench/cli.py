@@ -277,7 +277,12 @@ def compare(
 
 @app.command()
 def new(
-    pattern: Annotated[str, typer.Argument(help="kernels, reduce_loop, event_loop or compaction.")],
+    pattern: Annotated[
+        str,
+        typer.Argument(
+            help="kernels, reduce_loop, solver_loop, ensemble, event_loop or compaction."
+        ),
+    ],
     folder: Path,
 ) -> None:
     """Write a starter that races your own kernels, or a pattern's strategies on your problem."""

@@ -133,10 +133,7 @@ class LookaheadShared : Requires<needs::cooperative_launch>,
            reply);
   }
 
-  using Kernel = void (*)(Problem, size_t, StateOf<Problem>, uint64_t, SumOf<Problem>*,
-                          StateReply<Problem>);
-
-  Kernel kernel_ = nullptr;
+  GridLoopKernel<Problem> kernel_ = nullptr;
   Shape shape_;
   DeviceBuffer<SumOf<Problem>> block_sums_;
 };

@@ -80,7 +80,7 @@ class PersistentCluster : Requires<needs::clusters>,
     launch(kernel_, shape_, stream, problem, problem.size(), state, passes, reply);
   }
 
-  decltype(&cluster_loop<Problem, 0>) kernel_;
+  LoopKernel<Problem> kernel_;
   Shape shape_;
 };
 

@@ -77,7 +77,7 @@ class PersistentGrid : Requires<needs::cooperative_launch>,
            reply);
   }
 
-  decltype(&grid_loop<Problem, 0>) kernel_;
+  GridLoopKernel<Problem> kernel_;
   Shape shape_;
   DeviceBuffer<SumOf<Problem>> block_sums_;
 };

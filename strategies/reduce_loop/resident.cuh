@@ -92,6 +92,14 @@ inline constexpr uint64_t kAllPasses = UINT64_MAX;
 template <class Problem>
 using StateReply = typename Mailbox<StateOf<Problem>>::Reply;
 
+template <class Problem>
+using LoopKernel = void (*)(Problem, size_t, StateOf<Problem>, uint64_t, StateReply<Problem>);
+
+/// One whose blocks also need global memory for their sums.
+template <class Problem>
+using GridLoopKernel = void (*)(Problem, size_t, StateOf<Problem>, uint64_t, SumOf<Problem>*,
+                                StateReply<Problem>);
+
 /// Calls `launch_from(state, reply)` until the state that comes back is done. Usually that is once.
 template <class Problem, class LaunchFrom>
 StateOf<Problem> relaunch_until_done(const Problem& problem, Mailbox<StateOf<Problem>>& mailbox,

@@ -60,7 +60,7 @@ class SingleBlock : public WholeLoop<Problem, SingleBlock<Problem>> {
   }
 
   int block_;
-  decltype(&block_loop<Problem, 0>) kernel_;
+  LoopKernel<Problem> kernel_;
 };
 
 }  // namespace stratbench::reduce_loop

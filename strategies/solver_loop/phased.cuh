@@ -60,7 +60,11 @@ struct Phased {
                                              size_t size) const {
     return in_phase<Problem>(at.phase, [&](auto phase) {
       const OnePhase<Problem, decltype(phase)> one{problem};
-      return reduce_loop::strided_sum(one, at.state, first, stride, size);
+      Sum sum{};
+      // These terms write, so unrolling would not let their loads overlap. It would cost registers.
+#pragma unroll 1
+      for (size_t i = first; i < size; i += stride) sum = sum + one.term(i, at.state);
+      return sum;
     });
   }
 

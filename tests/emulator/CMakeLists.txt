@@ -18,7 +18,8 @@ target_compile_options(emulator INTERFACE "$<$<CXX_COMPILER_ID:GNU>:-fno-extern-
 target_link_libraries(emulator PUBLIC Boost::context GTest::gtest_main)
 stratbench_warn(emulator)
 
-add_executable(emulated_kernels compaction_test.cpp event_loop_test.cpp reduce_loop_test.cpp)
+add_executable(emulated_kernels compaction_test.cpp ensemble_test.cpp event_loop_test.cpp
+  reduce_loop_test.cpp solver_loop_test.cpp)
 target_link_libraries(emulated_kernels PRIVATE emulator)
 stratbench_warn(emulated_kernels)
 add_test(NAME emulated_kernels COMMAND emulated_kernels --gtest_brief=1)

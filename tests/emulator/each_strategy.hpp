@@ -1,4 +1,4 @@
-// What the three patterns' tests share.
+// What the patterns' tests share.
 #pragma once
 
 #include <emulator.hpp>

@@ -7,6 +7,7 @@
 #include <stratbench/event_loop/mapped_sync_shared.cuh>
 #include <stratbench/event_loop/memcpy_sync.cuh>
 #include <stratbench/event_loop/persistent_ring.cuh>
+#include <stratbench/event_loop/side_by_side_drawn.cuh>
 #include <stratbench/event_loop/speculative.cuh>
 
 #include "../cpp/lottery.cuh"
@@ -119,6 +120,25 @@ TYPED_TEST(EventLoopInOneWarp, PicksTheCpusWinners) {
     }
   });
   EXPECT_THROW(records_of<TypeParam>(Lottery{33, 1}, 1, 1), Unsupported);
+}
+
+template <class Holder>
+class EventLoopManyRuns : public testing::Test {};
+
+using SideBySides = testing::Types<Of<SideBySide>, Of<SideBySideDrawn>>;
+TYPED_TEST_SUITE(EventLoopManyRuns, SideBySides, emulator::StrategyNames<Lottery>);
+
+TYPED_TEST(EventLoopManyRuns, EndsEachRunAsTheCpuDoes) {
+  for (const size_t players : {7, 40}) {
+    const Job<Lottery> job{{players, 20}, 100, [](const int* /*records*/, size_t /*count*/) {}};
+    const Stream stream;
+    typename TypeParam::template Strategy<Lottery> strategy({job, 5});
+    const Progress<Lottery>* const ends = strategy.run(stream);
+    for (int run = 0; run < 5; ++run) {
+      EXPECT_EQ(ends[run].events, 20);
+      EXPECT_EQ(ends[run].state.winner, CpuSingle<Lottery>(job).run(nullptr, run).state.winner);
+    }
+  }
 }
 
 }  // namespace

@@ -10,11 +10,12 @@
 #include <stratbench/reduce_loop/persistent_cluster.cuh>
 #include <stratbench/reduce_loop/persistent_grid.cuh>
 #include <stratbench/reduce_loop/queued.cuh>
+#include <stratbench/reduce_loop/shared_bins.cuh>
 #include <stratbench/reduce_loop/single_block.cuh>
 #include <stratbench/reduce_loop/single_kernel.cuh>
 #include <stratbench/reduce_loop/two_kernels.cuh>
 
-#include "../cpp/pattern_trials.cuh"
+#include "../cpp/loop_trials.cuh"
 #include "each_strategy.hpp"
 
 namespace stratbench::reduce_loop {
@@ -71,7 +72,7 @@ DeviceBuffer<uint64_t> noise(size_t size) {
 }
 
 /// A setting that is not the usual one, and small enough to give a small problem several blocks.
-int awkward_setting(const Knob& knob) { return knob.accepts(3) ? 3 : 96; }
+constexpr int awkward_setting(const Knob& knob) { return knob.accepts(3) ? 3 : 96; }
 
 template <class Holder>
 class ReduceLoop : public testing::Test {};
@@ -103,12 +104,18 @@ TYPED_TEST(ReduceLoop, TakesTheCpusDecisions) {
 TYPED_TEST(ReduceLoop, CanBeShipped) {
   using Strategy = typename TypeParam::template Strategy<shipping::CoinWalk>;
   // The emulated GPU is too small for its usual depth.
-  struct Shallow : Strategy {
-    explicit Shallow(const shipping::CoinWalk& walk)
-        : Strategy(walk, awkward_setting(Strategy::info.knob)) {}
-  };
+  using Shallow = shipping::Set<Strategy, awkward_setting(Strategy::info.knob)>;
   for (const int passes : {0, 7})
     shipping::try_shipping<shipping::LoopTrial>(StrategyList<Shallow>{}, 300, passes);
+}
+
+TEST(Bins, AreFilledInGlobalAndInSharedMemory) {
+  // The emulated GPU holds fewer than 32 copies of these.
+  using P = shipping::Histogram<700>;
+  for (const size_t terms : {0, 1, 1300}) {
+    shipping::try_shipping<shipping::BinsTrial<700>>(
+        StrategyList<GlobalAtomics<P>, SharedBins<P>, shipping::Set<SharedBins<P>, 3>>{}, terms);
+  }
 }
 
 TEST(LookaheadShared, TakesSeveralItemsAtOnceFromALargeInput) {

@@ -12,12 +12,19 @@ thread_local uint64_t tile_words[emulator::kSharedBytes / sizeof(uint64_t)];
 namespace stratbench::event_loop {
 thread_local uint4 dynamic_shared[emulator::kSharedBytes / sizeof(uint4)];
 }
+namespace stratbench::reduce_loop {
+thread_local uint4 bin_copies[emulator::kSharedBytes / sizeof(uint4)];
+}
+namespace stratbench::solver_loop {
+thread_local uint4 held_vectors[emulator::kSharedBytes / sizeof(uint4)];
+}
 
 namespace emulator {
 namespace {
 
-std::array<const void*, 2> dynamic_arrays() {
-  return {stratbench::compaction::tile_words, stratbench::event_loop::dynamic_shared};
+std::array<const void*, 4> dynamic_arrays() {
+  return {stratbench::compaction::tile_words, stratbench::event_loop::dynamic_shared,
+          stratbench::reduce_loop::bin_copies, stratbench::solver_loop::held_vectors};
 }
 
 struct Storage {

@@ -111,6 +111,11 @@ cudaError_t cudaEventSynchronize(cudaEvent_t event) {
 }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
+  // The stream joins the capture. A graph here runs its nodes in the order of their capture.
+  if (cudaGraph_t graph = stream_of(event->stream).capturing) {
+    stream->capturing = graph;
+    return cudaSuccess;
+  }
   emulator::enqueue(stream, [mark = *event]() mutable { cudaEventSynchronize(&mark); });
   return cudaSuccess;
 }
@@ -136,17 +141,22 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode) {
 }
 
 cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status) {
-  *status = stream_of(stream).capturing != nullptr ? cudaStreamCaptureStatusActive : cudaStreamCaptureStatusNone;
+  *status = stream_of(stream).capturing != nullptr ? cudaStreamCaptureStatusActive
+                                                   : cudaStreamCaptureStatusNone;
   return cudaSuccess;
 }
 
-cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureStatus* status, void*, cudaGraph_t* graph, const cudaGraphNode_t**, void*, size_t*) {
+cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureStatus* status, void*,
+                                     cudaGraph_t* graph, const cudaGraphNode_t**, void*, size_t*) {
   *graph = stream->capturing;
   return cudaStreamIsCapturing(stream, status);
 }
 
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
-  *graph = std::exchange(stream->capturing, nullptr);
+  *graph = stream->capturing;
+  for (CUstream_st& joined : streams()) {
+    if (joined.capturing == *graph) joined.capturing = nullptr;
+  }
   return cudaSuccess;
 }
 
