@@ -40,7 +40,7 @@ struct Relay {
                                uint64_t& second) const {
     const size_t written = K == 1 ? 3 : 2;
     first = mixed(first + second, vectors[(5 - written) * items + items - 1 - i]);
-    return vectors[written * items + i] = mixed(first + K, state);
+    return vectors[written * items + i] = mixed(first + (K + 1), state);
   }
 
   __host__ __device__ void term(Phase<2> /*phase*/, size_t i, const State& state, uint64_t& first,
@@ -50,7 +50,7 @@ struct Relay {
 
   template <int K, class = std::enable_if_t<K != 2>>
   __host__ __device__ static State update(Phase<K> /*phase*/, State state, Sum sum) {
-    return mixed(state + K, sum);
+    return mixed(state + (K + 1), sum);
   }
 
   /// The loop as the contract gives it.
