@@ -1,6 +1,7 @@
 """Races of a user's own kernels, with planted slips."""
 
 import json
+import re
 
 import pytest
 
@@ -91,7 +92,7 @@ def test_an_unchecked_race_says_so_everywhere(tmp_path):
     said, _ = race("unchecked", tmp_path, status=0)
     advice = stratbench("advise", "slips", "--from", tmp_path).stdout
     for text in (said, advice, (tmp_path / "report.md").read_text()):
-        assert "unchecked]" in text
+        assert re.search(r"\[caution: [^]]*unchecked", text)
 
 
 def test_cold_is_recorded_and_not_mixed_with_warm(tmp_path):

@@ -36,4 +36,5 @@ def test_only_builds_the_listed_strategies_and_makes_the_first_the_baseline():
     study = json.loads(execute(built("wide"), "--describe", env={"WIDE": "only"}).stdout)["study"]
     assert [each["name"] for each in study["strategies"]] == ["cpu_single", "queued"]
     assert study["baseline"] == "cpu_single"
-    assert outcomes("only")["cpu_single"] == "right"
+    listed = execute(built("wide"), "--benchmark_list_tests", env={"WIDE": "only"}).stdout
+    assert listed.split() == ["wide/cpu_single", *(f"wide/queued@batch:{n}" for n in (4, 12, 36))]

@@ -3,6 +3,7 @@
 
 #include <stratbench/bench/harness/errors.hpp>
 #include <stratbench/bench/harness/mirrored.hpp>
+#include <stratbench/bench/harness/numbers.hpp>
 #include <stratbench/bench/harness/study.hpp>
 
 #include <cstdio>
@@ -166,11 +167,30 @@ StrategyList<Ours..., Yours...> strategies_to_race(Study& /*study*/, StrategyLis
   return {};
 }
 
+/// Takes the settings that none of these strategies accepts out of the study's tuning.
+inline void keep_tuning_for(Study& study, const std::vector<Info>& strategies) {
+  std::string kept;
+  for (const std::string& assignment : split(study.tuning, ' ')) {
+    const std::vector<std::string> sides = split(assignment, '=');
+    for (const std::string& value : split(sides.back(), ',')) {
+      const auto accepts = [&](const Info& each) {
+        return each.knob.name != nullptr && sides.front() == each.knob.name &&
+               each.knob.accepts(std::llround(parse_number(value)));
+      };
+      if (std::any_of(strategies.begin(), strategies.end(), accepts)) {
+        kept += text(sides.front(), "=", value, " ");
+      }
+    }
+  }
+  study.tuning = kept;
+}
+
 /// If the list lacks the study's baseline, its first strategy takes that part.
 template <class Ours, class First, class... Rest>
 StrategyList<First, Rest...> strategies_to_race(Study& study, Ours /*ours*/,
                                                 Only<First, Rest...> /*only*/) {
   if (!(... || (study.baseline == Rest::info.name))) study.baseline = First::info.name;
+  keep_tuning_for(study, {First::info, Rest::info...});
   return {};
 }
 

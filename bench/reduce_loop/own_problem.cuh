@@ -72,9 +72,10 @@ void race_problem(bench::Study& study, Make make, Numbers numbers, bench::Tolera
     bench::draw_every_axis(study);
     using Ours =
         std::conditional_t<kAddsIntoBins<Problem>, StrategiesForBins<Problem>, Strategies<Problem>>;
-    if (kAddsIntoBins<Problem>) {
+    if constexpr (kAddsIntoBins<Problem>) {
       study.baseline = "global_atomics";
       study.tuning += " copies=1,8,32";
+      bench::keep_tuning_for(study, {GlobalAtomics<Problem>::info, SharedBins<Problem>::info});
     }
     bench::race<OwnWorkload<Problem>>(
         study, bench::strategies_to_race(study, Ours{}, yours), bench::everywhere(),
