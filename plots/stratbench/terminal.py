@@ -40,7 +40,15 @@ def _standings(each: Judged) -> Iterator[str]:
 
 
 def _skips(result: Result) -> Iterator[str]:
-    skipped = (case for case in result.cases if case.error and not case.failed)
+    """A knob setting that was left out is no news where another setting has a time."""
+    skipped = (
+        case
+        for point in result.points
+        for case in point.cases
+        if case.error
+        and not case.failed
+        and not any(other.strategy == case.strategy and not other.error for other in point.cases)
+    )
     for (name, reason), count in Counter((case.strategy, case.error) for case in skipped).items():
         yield f"  {name}, in {counted(count, 'case')}: {reason}"
 

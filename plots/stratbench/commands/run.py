@@ -1,5 +1,6 @@
 """`run`: measure, print the verdicts, and draw the report."""
 
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from stratbench.errors import BadInputError
@@ -7,8 +8,7 @@ from stratbench.model import Result
 from stratbench.places import DEFAULT_PUBLISHED
 from stratbench.printing import say
 from stratbench.reader import gather_run, read_result, result_files
-from stratbench.report.write import write_report
-from stratbench.running.binaries import describe, device_arguments
+from stratbench.running.binaries import describe, device_arguments, find_binaries
 from stratbench.running.locks import exclusive
 from stratbench.running.measure import Effort, measure, result_path, set_aside
 from stratbench.running.ranks import own_rank
@@ -31,6 +31,9 @@ def _readable_results(folder: Path) -> list[Result]:
 
 
 def _draw(folder: Path, results: list[Result], why_no_gpu: str) -> Path:
+    # Plotting is slow to load, and the verdicts should not wait for it.
+    from stratbench.report.write import write_report
+
     runs = [gather_run(folder, results)]
     notice = ""
     if why_no_gpu:
@@ -45,8 +48,11 @@ def _draw(folder: Path, results: list[Result], why_no_gpu: str) -> Path:
 
 
 def run(request: Request, device: int | None, folder: Path, resume: bool, effort: Effort) -> int:
-    plans = request.plans()
-    machine = describe(plans[0].binary, device)
+    # Opening the GPU takes a second, which passes while the arguments are checked.
+    with ThreadPoolExecutor(1) as pool:
+        described = pool.submit(describe, find_binaries(request.targets)[0], device)
+        plans = request.plans()
+        machine = described.result()
     if rank := own_rank():
         folder /= f"rank-{rank.number}"
         if device is None and machine.devices > 1:

@@ -48,7 +48,7 @@ def _pictures(measured: list[Measured], looks: Mapping[str, Look]) -> Iterator[B
 
 def _point_title(study: Study, each: Judged) -> str:
     point = each.point
-    notes = [study.describe(point.values), "fits in L2" * point.fits_l2]
+    notes = [study.describe(point.values) or "the only point", "fits in L2" * point.fits_l2]
     notes += [f"floor {duration(point.floor)}"] if point.floor else []
     notes += [f"SM clock {point.clock_mhz:.0f} MHz"] if point.clock_mhz else []
     return "; ".join(filter(None, notes)) + caution([point])

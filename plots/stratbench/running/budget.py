@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 # A binary needs about this long to start, probe the ceilings and measure a small point.
 _LEAST_USEFUL_SECONDS = 2
+_SECONDS_TO_LOAD_PLOTTING = 1
 _REPORT_SECONDS_A_STUDY = 0.7
 
 
@@ -15,8 +16,8 @@ class Budget:
     seconds: float
 
     def less_the_report(self, studies: int) -> "Budget":
-        drawing = min(_REPORT_SECONDS_A_STUDY * studies, self.seconds / 3)
-        return Budget(self.start, self.seconds - drawing)
+        drawing = _SECONDS_TO_LOAD_PLOTTING + _REPORT_SECONDS_A_STUDY * studies
+        return Budget(self.start, self.seconds - min(drawing, self.seconds / 3))
 
     @property
     def left(self) -> float:

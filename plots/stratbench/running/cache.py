@@ -38,6 +38,11 @@ def build(targets: Sequence[str], log: Path, variables: Mapping[str, object]) ->
             return not subprocess.run(command, stdout=output, stderr=output, check=False).returncode
 
     with exclusive(build_folder(), wait=True):
-        if not succeeds(configure):
-            raise BadInputError(f"the build failed; it needs the CUDA toolkit. See {log}")
+        # Configuring takes seconds, and an edit of the same file does not need it again.
+        configured = build_folder() / "configured-with"
+        if not configured.exists() or configured.read_text(encoding="ascii") != ascii(configure):
+            configured.unlink(missing_ok=True)
+            if not succeeds(configure):
+                raise BadInputError(f"the build failed; it needs the CUDA toolkit. See {log}")
+            configured.write_text(ascii(configure), encoding="ascii")
         return succeeds(["cmake", "--build", folder, "--parallel", jobs, "--target", *targets])
