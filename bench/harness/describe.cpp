@@ -44,7 +44,8 @@ std::string file_of(const Info& strategy, const Sources& sources) {
   }
   // The rows that a race adds by itself, such as its graphs, are named nowhere in its file.
   for (const auto& [path, contents] : sources.files) {
-    if (declaring.empty() && contents.find("<stratbench/race.cuh>") != std::string::npos) return path;
+    if (declaring.empty() && contents.find("<stratbench/race.cuh>") != std::string::npos)
+      return path;
   }
   return declaring;
 }

@@ -73,12 +73,9 @@ void ResultFile::resume() {
   const std::string& path = track_.options.out;
   try {
     const Json saved = Json::parse(std::ifstream(path));
-    const std::map<const char*, const char*> must_match = {{"stratbench_schema", "format"},
-                                                           {"gpu", "GPU"},
-                                                           {"source_hash", "code"},
-                                                           {"plan_hash", "list of cases"},
-                                                           {"input_hash", "input"},
-{"cold", "--cold"}};
+    const std::map<const char*, const char*> must_match = {
+        {"stratbench_schema", "format"}, {"gpu", "GPU"},          {"source_hash", "code"},
+        {"plan_hash", "list of cases"},  {"input_hash", "input"}, {"cold", "--cold"}};
     for (const auto& [key, what] : must_match) {
       if (saved.at("context").value(key, Json(false)) == context_[key]) continue;
       throw BadInput(text(path, ": cannot resume, as its ", what, " differs from this run's"));
@@ -117,7 +114,8 @@ void ResultFile::add(const Heat& heat, const HeatResult& result) {
     const bool fits = result.work->resident_bytes <= static_cast<double>(gpu->l2_bytes);
     entry["fits_l2"] = fits;
     const Work& work = *result.work;
-    const double stated = work.device_bytes + work.bytes_to_host + work.bytes_to_device + work.float_flops + work.double_flops;
+    const double stated = work.device_bytes + work.bytes_to_host + work.bytes_to_device +
+                          work.float_flops + work.double_flops;
     if (!fits && ceilings_ && stated > 0) {
       entry["floor_us"] = rounded(1e6 * ceilings_->floor_seconds(*result.work));
     }

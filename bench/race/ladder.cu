@@ -44,7 +44,8 @@ Enqueue check_between(const DoneFlag& done, const Enqueue& step, int steps, bool
     flag->enqueue_copy(stream);
   };
   if (as_graph) {
-    const auto graph = std::make_shared<Graph>(capture_or_skip([&] { return Graph::capture(batch); }));
+    const auto graph =
+        std::make_shared<Graph>(capture_or_skip([&] { return Graph::capture(batch); }));
     batch = [=](cudaStream_t stream) { graph->launch(stream); };
   }
   return [=](cudaStream_t stream) { flag->repeat(batch, steps, stream); };

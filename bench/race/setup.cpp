@@ -61,8 +61,8 @@ void Setup::add_loop(void* done, size_t flag_bytes, const Variant::Enqueue& step
                      size_t most_steps) {
   declared_.has_loop = true;
   bench::Array& flag = declared_.arrays.emplace_back(
-      bench::Array::Description{
-          Role::scratch, "the flag", flag_bytes, 1, bench::Element::of<uint8_t>(), nullptr, done},
+      bench::Array::Description{Role::scratch, "the flag", flag_bytes, 1,
+                                bench::Element::of<uint8_t>(), nullptr, done},
       declared_.has_gpu);
   flag.start_from(0);
   for (Variant& rung : bench::ladder({done, flag_bytes, most_steps}, step)) {

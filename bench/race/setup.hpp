@@ -77,7 +77,8 @@ class Setup {
 
   /// An input that you own needs no declaring, unless a variant on the CPU is to read it.
   template <class T>
-  const T* input(const T* on_device, size_t count, const char* name = "", int line = __builtin_LINE()) {
+  const T* input(const T* on_device, size_t count, const char* name = "",
+                 int line = __builtin_LINE()) {
     return add<T>(Role::input, named(name, line), count, nullptr, const_cast<T*>(on_device));
   }
 
@@ -114,14 +115,15 @@ class Setup {
   Variant& variant(const std::string& name, Work work) {
     constexpr bool kOnGpu = std::is_invocable_v<Work&, cudaStream_t>;
     static_assert(kOnGpu || std::is_invocable_v<Work&>, "a variant takes one cudaStream_t");
-    return add(name, {}, !kOnGpu, [own = std::make_shared<Work>(std::move(work))](
-                                      [[maybe_unused]] cudaStream_t stream, int) {
-      if constexpr (kOnGpu) {
-        (*own)(stream);
-      } else {
-        (*own)();
-      }
-    });
+    return add(
+        name, {}, !kOnGpu,
+        [own = std::make_shared<Work>(std::move(work))]([[maybe_unused]] cudaStream_t stream, int) {
+          if constexpr (kOnGpu) {
+            (*own)(stream);
+          } else {
+            (*own)();
+          }
+        });
   }
 
   /// The same with a knob, whose setting `work` takes last. The best setting stands for it.
@@ -130,14 +132,15 @@ class Setup {
     constexpr bool kOnGpu = std::is_invocable_v<Work&, cudaStream_t, int>;
     static_assert(kOnGpu || std::is_invocable_v<Work&, int>,
                   "a variant with a knob takes a cudaStream_t and an int");
-    return add(name, settings, !kOnGpu, [own = std::make_shared<Work>(std::move(work))](
-                                            [[maybe_unused]] cudaStream_t stream, int setting) {
-      if constexpr (kOnGpu) {
-        (*own)(stream, setting);
-      } else {
-        (*own)(setting);
-      }
-    });
+    return add(name, settings, !kOnGpu,
+               [own = std::make_shared<Work>(std::move(work))]([[maybe_unused]] cudaStream_t stream,
+                                                               int setting) {
+                 if constexpr (kOnGpu) {
+                   (*own)(stream, setting);
+                 } else {
+                   (*own)(setting);
+                 }
+               });
   }
 
   /// Races four ways to repeat `step(stream)` until it sets `*done` on the device: wait_each,
@@ -145,7 +148,8 @@ class Setup {
   /// The second and third run surplus steps, which must leave the outputs and the flag alone.
   template <class Flag>
   void loop(Flag* done, const Variant::Enqueue& step, size_t most_steps = 100'000) {
-    static_assert(std::is_integral_v<Flag> && sizeof(Flag) <= 8, "the flag is an integer or a bool");
+    static_assert(std::is_integral_v<Flag> && sizeof(Flag) <= 8,
+                  "the flag is an integer or a bool");
     add_loop(done, sizeof(Flag), step, most_steps);
   }
 
@@ -169,14 +173,16 @@ class Setup {
   }
 
   template <class T, bool Compared = false>
-  T* add(Role role, const std::string& name, size_t count, const void* values, T* users_own = nullptr) {
+  T* add(Role role, const std::string& name, size_t count, const void* values,
+         T* users_own = nullptr) {
     static_assert(std::is_trivially_copyable_v<T> || std::is_constructible_v<float, T>,
                   "an array's elements must be trivially copyable");
     bench::Element element;
     if constexpr (Compared && std::is_constructible_v<float, T>) {
       element = bench::Element::of<T>();
     } else {
-      static_assert(!Compared, "an output holds numbers: declare structs as their floats, and cast");
+      static_assert(!Compared,
+                    "an output holds numbers: declare structs as their floats, and cast");
     }
     declared_.arrays.emplace_back(
         bench::Array::Description{role, name, count, sizeof(T), element, values, users_own},

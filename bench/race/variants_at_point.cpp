@@ -34,8 +34,8 @@ void skipping_what_does_not_fit(const Variant& variant, const std::function<void
                               error.code() == cudaErrorLaunchOutOfResources ||
                               error.code() == cudaErrorInvalidValue;
     if (!does_not_fit || variant.build || variant.settings.values.empty()) throw;
-    throw Unsupported(text("this ", variant.settings.knob, " cannot be launched: ",
-                           cudaGetErrorString(error.code())));
+    throw Unsupported(text("this ", variant.settings.knob,
+                           " cannot be launched: ", cudaGetErrorString(error.code())));
   }
 }
 
@@ -119,7 +119,8 @@ class VariantsAtPoint final : public Arena {
             std::make_shared<Graph>(capture_or_skip([&] { return Graph::capture(job); }));
         job = [graph](cudaStream_t stream) { graph->launch(stream); };
       }
-      return std::make_unique<Row>(outputs_, variant.on_cpu, job, judge(variant, setting, as_graph));
+      return std::make_unique<Row>(outputs_, variant.on_cpu, job,
+                                   judge(variant, setting, as_graph));
     };
   }
 
@@ -194,11 +195,14 @@ class VariantsAtPoint final : public Arena {
       if (wrong == nullptr) {
         if (!as_graph) right_.insert({&variant, setting});
       } else if (was_right && as_graph) {
-        throw Unsupported(text("a graph replays none of the variant's host code, and is wrong "
-                               "without it: ", wrong->what()));
+        throw Unsupported(
+            text("a graph replays none of the variant's host code, and is wrong "
+                 "without it: ",
+                 wrong->what()));
       } else if (was_right) {
-        throw WrongAnswer(text(wrong->what(), "; it was right in an earlier run, so it has a data "
-                                              "race or keeps something from run to run"));
+        throw WrongAnswer(text(wrong->what(),
+                               "; it was right in an earlier run, so it has a data "
+                               "race or keeps something from run to run"));
       } else {
         throw WrongAnswer(wrong->what() + variant.advice);
       }
