@@ -26,6 +26,7 @@ int main(int argc, char** argv) {
                     "density=0.001,1" + untuned,
                     "items=2^10,2^15,2^24" + untuned,
                     "width=4 density=1" + untuned,
+                    "density=0.1 precision=float" + untuned,
                     bare + " density=0,0.0001,0.001,0.01,0.1,0.5,1" + untuned,
                     "solver=filter target=device items=2^26 density=0.001,0.1,0.5,1" + untuned};
   study.full = {"items=2^10,2^15,2^20,2^24 density=0.001,0.1,1 target=host,device",

@@ -71,6 +71,7 @@ int main(int argc, char** argv) {
                   0, 0, 1e7)
           .optional(),
       Axis::choice("print", "Of the trajectories", {"moments", "each"}).solve_only()};
+  study.size_axis = "reactions";
   study.standard = {"reactions=32 batch=100,1000,2500", "reactions=2,256,4096 batch=1000",
                     "sink=csv batch=1000", "sink=csv formatter=fprintf,to_chars batch=1000",
                     "trajectories=1,16,128,1024 batch=1000"};

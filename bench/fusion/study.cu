@@ -17,7 +17,8 @@ int main(int argc, char** argv) {
                 Axis::precision()};
   study.tuning = "cap=64,128,192";
   study.quick = {"basis=4,8,16 series=2^14"};
-  study.standard = {"basis=4,8,12,16,24 series=256,2^18", "series=16,8192"};
+  study.standard = {"basis=4,8,12,16,24 series=256,2^18", "series=16,8192",
+                    "basis=8,16 precision=float"};
   study.full = {"basis=4,8,12,16,24 series=16,256,2048,2^14,2^16,2^18",
                 "basis=4,8,12,16,24 precision=float"};
   study.figures = {Figure::counters("basis", {"registers", "local_bytes", "occupancy"}),

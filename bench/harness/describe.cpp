@@ -75,6 +75,7 @@ Json describe(const Info& strategy, const std::string& file) {
                                                   {gives_up::idle_core, "idle_core"},
                                                   {gives_up::exact_sequence, "exact_sequence"}})},
       {"rival", strategy.is_rival},
+      {"problem_needs", strategy.problem_needs},
       {"knob", knob.name == nullptr
                    ? Json()
                    : Json{{"name", knob.name}, {"default", knob.preset}, {"range", knob.range()}}},

@@ -217,7 +217,11 @@ SampleHistory Entrant::history() const {
 }
 
 Outcome Entrant::outcome() const {
-  if (!racing()) return {case_.name, error_};
+  if (!racing()) {
+    Outcome ruled_out{case_.name, error_};
+    ruled_out.too_large = too_large_;
+    return ruled_out;
+  }
   Outcome outcome{case_.name, "", {}, counters_, unfinished_cause()};
   for (const Timed& timed : samples_) {
     outcome.samples.push_back(timed.run);
@@ -264,7 +268,15 @@ Entrant::Timed Entrant::run_once(bool checked) {
 void Entrant::guarded(const std::function<void()>& step) {
   if (!racing()) return;
   track_.watchdog.watch(case_.name);
-  if (const std::string error = attempt(track_, step); !error.empty()) rule_out(error);
+  const std::string error = attempt(track_, [&] {
+    try {
+      step();
+    } catch (const TooLarge& reason) {
+      too_large_ = reason;
+      throw;
+    }
+  });
+  if (!error.empty()) rule_out(error);
 }
 
 }  // namespace stratbench::bench

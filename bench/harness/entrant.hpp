@@ -60,6 +60,7 @@ class Entrant {
   const Case& case_;
   std::unique_ptr<Contender> contender_;
   std::string error_;
+  std::optional<TooLarge> too_large_;
   double setup_seconds_ = 0;
   Counters counters_;
   std::vector<Timed> samples_;

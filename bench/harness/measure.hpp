@@ -31,6 +31,8 @@ struct Outcome {
   std::string unfinished_cause = {};
   /// Whether it was picked, among several settings, to stand for its strategy.
   bool best_setting = false;
+  /// Set if it was skipped because a smaller job is needed.
+  std::optional<TooLarge> too_large = {};
 
   [[nodiscard]] double median_seconds() const;
   [[nodiscard]] bool failed() const { return error.rfind("failed", 0) == 0; }

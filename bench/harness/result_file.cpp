@@ -140,6 +140,10 @@ void ResultFile::add(const Heat& heat, const HeatResult& result) {
                   {"real_time", 0},
                   {"cpu_time", 0},
                   {"time_unit", options.time_unit}});
+      if (const std::string& axis = track_.study.size_axis; outcome.too_large && !axis.empty()) {
+        const double most = outcome.too_large->most_that_fits(heat.point.number(axis));
+        row["applies_up_to"] = {{axis, static_cast<int64_t>(most)}};
+      }
       add_row(row);
     }
     for (size_t index = 0; index < outcome.samples.size(); ++index) {

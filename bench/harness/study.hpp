@@ -128,6 +128,9 @@ struct Study {
   /// How the strategies were compiled. `race` sets these.
   bool host_code_unoptimised = false;
   bool device_code_debuggable = false;
+  /// The axis, if any, with which the room that strategies need grows. One that throws TooLarge
+  /// then says up to which value it applies, and that value is measured too.
+  std::string size_axis;
 
   void add_missing(const Axis& wanted) {
     const auto same = [&](const Axis& axis) { return axis.name == wanted.name; };

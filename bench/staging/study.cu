@@ -98,6 +98,7 @@ int main(int argc, char** argv) {
                 Axis::count("reads", "Reads by a block in a launch, for each entry", 16, 1, 4096),
                 Axis::choice("pattern", "What the lanes of a warp read",
                              {"random", "coalesced", "broadcast"})};
+  study.size_axis = "table";
   study.quick = {"pattern=random,coalesced,broadcast"};
   study.standard = {"table=1KiB,16KiB,192KiB,512KiB reads=1,16 pattern=random,coalesced,broadcast"};
   study.full = {

@@ -19,7 +19,8 @@ class CubIf : public Delivering<Problem> {
 
  public:
   static constexpr Info info =
-      as_rival({"cub_if", "cub::DeviceSelect::If straight on a filter's input"});
+      for_problems_with("an array of which some values are kept",
+                        as_rival({"cub_if", "cub::DeviceSelect::If straight on a filter's input"}));
 
   explicit CubIf(const Job<Problem>& job) : Delivering<Problem>(filters_only(job)) {
     // Without scratch, CUB only reports how much it wants.

@@ -73,8 +73,9 @@ void reserve_shared_memory(Kernel kernel, size_t bytes) {
   cudaFuncAttributes attributes{};
   STRATBENCH_CHECK(cudaFuncGetAttributes(&attributes, kernel));
   if (const size_t room = shared_memory_room(kernel); bytes > room) {
-    throw Unsupported("needs " + std::to_string(bytes) + " bytes of shared memory; a block has " +
-                      std::to_string(room));
+    throw TooLarge("needs " + std::to_string(bytes) + " bytes of shared memory; a block has " +
+                       std::to_string(room),
+                   bytes, room);
   }
   // The limit belongs to the kernel, so lowering it would break another user of the same kernel.
   if (bytes <= static_cast<size_t>(attributes.maxDynamicSharedSizeBytes)) return;

@@ -3,6 +3,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include <cstddef>
 #include <stdexcept>
 #include <string>
 
@@ -23,6 +24,22 @@ class CudaError : public std::runtime_error {
 class Unsupported : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
+};
+
+/// The job needs more of something than there is room for, so a smaller job would do.
+class TooLarge : public Unsupported {
+ public:
+  TooLarge(const std::string& reason, size_t needed, size_t room)
+      : Unsupported(reason), needed_(needed), room_(room) {}
+
+  /// Of a size to which the need is proportional, the most that would fit.
+  [[nodiscard]] double most_that_fits(double size) const {
+    return size * static_cast<double>(room_) / static_cast<double>(needed_);
+  }
+
+ private:
+  size_t needed_;
+  size_t room_;
 };
 
 inline void throw_on_error(cudaError_t code, const char* call) {

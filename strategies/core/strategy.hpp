@@ -97,6 +97,7 @@ struct Info {
   unsigned gives_up = gives_up::nothing;
   Knob knob = {};
   bool is_rival = false;
+  const char* problem_needs = "";
 
   [[nodiscard]] constexpr bool on_cpu() const {
     return std::string_view(name).substr(0, 4) == "cpu_";
@@ -107,6 +108,13 @@ struct Info {
 /// library's call or the CPU. Every verdict gives its gain over the fastest of these.
 constexpr Info as_rival(Info info) {
   info.is_rival = true;
+  return info;
+}
+
+/// Declares what a problem must offer beyond the usual members of its pattern. Advice then also
+/// names the best strategy that needs nothing of the kind.
+constexpr Info for_problems_with(const char* what, Info info) {
+  info.problem_needs = what;
   return info;
 }
 

@@ -11,8 +11,9 @@ namespace stratbench::event_loop {
 
 template <class Problem>
 struct BatchedShared : Batched<Problem, Stage::cells_and_table> {
-  static constexpr Info info{"batched_shared", "batched, with the table staged in shared memory",
-                             needs::nothing, gives_up::nothing, kBatchKnob};
+  static constexpr Info info = for_problems_with(
+      "a read-only table", {"batched_shared", "batched, with the table staged in shared memory",
+                            needs::nothing, gives_up::nothing, kBatchKnob});
   using Batched<Problem, Stage::cells_and_table>::Batched;
 };
 

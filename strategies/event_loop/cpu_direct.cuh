@@ -29,9 +29,11 @@ namespace stratbench::event_loop {
 template <class Problem>
 class CpuDirect {
  public:
-  static constexpr Info info = as_rival(
-      {"cpu_direct", "The Direct Method with a dependency graph, on one CPU core for each run",
-       needs::nothing, gives_up::exact_sequence});
+  static constexpr Info info = for_problems_with(
+      "terms that are rates, with exponential waiting times",
+      as_rival({"cpu_direct",
+                "The Direct Method with a dependency graph, on one CPU core for each run",
+                needs::nothing, gives_up::exact_sequence}));
 
   explicit CpuDirect(const Job<Problem>& job)
       : job_(job), cells_(job.problem.cells()), all_(job.problem.size()), rates_(all_.size()) {

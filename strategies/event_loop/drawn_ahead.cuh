@@ -111,9 +111,10 @@ class DrawingKernel : Requires<Quick ? needs::warp_reduce : needs::nothing> {
 
 template <class Problem>
 struct DrawnAhead : DoubleBuffered<Problem, DrawingKernel<Problem>> {
-  static constexpr Info info{"drawn_ahead",
-                             "Other warps draw the random variates ahead of the step",
-                             needs::nothing, gives_up::nothing, kBatchKnob};
+  static constexpr Info info =
+      for_problems_with("draws that do not depend on the state",
+                        {"drawn_ahead", "Other warps draw the random variates ahead of the step",
+                         needs::nothing, gives_up::nothing, kBatchKnob});
   using DoubleBuffered<Problem, DrawingKernel<Problem>>::DoubleBuffered;
 };
 

@@ -12,8 +12,10 @@ namespace stratbench::event_loop {
 
 template <class Problem>
 struct DrawnAheadQuick : DoubleBuffered<Problem, DrawingKernel<Problem, true>> {
-  static constexpr Info info{"drawn_ahead_quick", "drawn_ahead and quick_steps together",
-                             needs::warp_reduce, gives_up::nothing, kBatchKnob};
+  static constexpr Info info = for_problems_with(
+      "draws that do not depend on the state, and cells that only the winning term changes",
+      {"drawn_ahead_quick", "drawn_ahead and quick_steps together", needs::warp_reduce,
+       gives_up::nothing, kBatchKnob});
   using DoubleBuffered<Problem, DrawingKernel<Problem, true>>::DoubleBuffered;
 };
 

@@ -10,8 +10,9 @@ namespace stratbench::event_loop {
 
 template <class Problem>
 struct MappedSyncShared : MappedSync<Problem, Stage::table> {
-  static constexpr Info info{"mapped_sync_shared",
-                             "mapped_sync, with the table staged in shared memory at each launch"};
+  static constexpr Info info = for_problems_with(
+      "a read-only table",
+      {"mapped_sync_shared", "mapped_sync, with the table staged in shared memory at each launch"});
   using MappedSync<Problem, Stage::table>::MappedSync;
 };
 

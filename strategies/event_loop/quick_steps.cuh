@@ -92,8 +92,10 @@ __global__ __launch_bounds__(kWarp, 1) void step_quickly(Runs<Problem> runs, int
 template <class Problem>
 void refuse_unless_steps_can_be_quick(const Problem& problem) {
   if (!kHasCells<Problem>) throw Unsupported("the problem has no cells (cells and initial)");
-  if (problem.size() == 0 || problem.size() > kWarp) {
-    throw Unsupported("one warp takes the steps, so a step must have 1 to 32 terms");
+  if (problem.size() == 0) throw Unsupported("the problem has no terms");
+  if (problem.size() > kWarp) {
+    throw TooLarge("one warp takes the steps, so a step must have 1 to 32 terms", problem.size(),
+                   kWarp);
   }
 }
 
@@ -118,8 +120,10 @@ class QuickKernel : Requires<needs::warp_reduce> {
 
 template <class Problem>
 struct QuickSteps : DoubleBuffered<Problem, QuickKernel<Problem>> {
-  static constexpr Info info{"quick_steps", "One warp takes 16 steps with no branch between them",
-                             needs::warp_reduce, gives_up::nothing, kBatchKnob};
+  static constexpr Info info =
+      for_problems_with("cells that only the winning term changes",
+                        {"quick_steps", "One warp takes 16 steps with no branch between them",
+                         needs::warp_reduce, gives_up::nothing, kBatchKnob});
   using DoubleBuffered<Problem, QuickKernel<Problem>>::DoubleBuffered;
 };
 

@@ -35,8 +35,9 @@ class QuickestKernel {
 
 template <class Problem>
 struct SideBySideDrawn : SideBySide<Problem, QuickestKernel<Problem>> {
-  static constexpr Info info{"side_by_side_drawn",
-                             "Many runs at once, each with warps that draw ahead"};
+  static constexpr Info info = for_problems_with(
+      "draws that do not depend on the state",
+      {"side_by_side_drawn", "Many runs at once, each with warps that draw ahead"});
   using SideBySide<Problem, QuickestKernel<Problem>>::SideBySide;
 };
 

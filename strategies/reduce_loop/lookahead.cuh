@@ -89,11 +89,13 @@ class Lookahead : Requires<needs::cooperative_launch> {
   using Progress = typename Tree::Progress;
 
  public:
-  static constexpr Info info{"lookahead",
-                             "Sums every state that the next few decisions can reach, at once",
-                             needs::cooperative_launch,
-                             gives_up::idle_core,
-                             {"depth", 4, 1, 8}};
+  static constexpr Info info =
+      for_problems_with("a decision with two outcomes",
+                        {"lookahead",
+                         "Sums every state that the next few decisions can reach, at once",
+                         needs::cooperative_launch,
+                         gives_up::idle_core,
+                         {"depth", 4, 1, 8}});
   static constexpr size_t kSharedBytes =
       kDecidesTwoWays<Problem> * (Tree::kBlock / kWarp + Tree::kBlock + 1) * sizeof(SumOf<Problem>);
 

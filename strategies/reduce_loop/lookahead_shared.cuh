@@ -101,11 +101,13 @@ class LookaheadShared : Requires<needs::cooperative_launch>,
   friend Base;
 
  public:
-  static constexpr Info info{"lookahead_shared",
-                             "Loads an item once for all states of the next few decisions",
-                             needs::cooperative_launch,
-                             gives_up::idle_core,
-                             {"depth", 3, 2, 3}};
+  static constexpr Info info =
+      for_problems_with("a decision with two outcomes",
+                        {"lookahead_shared",
+                         "Loads an item once for all states of the next few decisions",
+                         needs::cooperative_launch,
+                         gives_up::idle_core,
+                         {"depth", 3, 2, 3}});
   static constexpr size_t kSharedBytes =
       kDecidesTwoWays<Problem> * (1 << info.knob.most) *
       (sizeof(CoefficientsOf<Problem>) +

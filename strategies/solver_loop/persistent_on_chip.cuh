@@ -79,11 +79,13 @@ class PersistentOnChip : Requires<needs::cooperative_launch>,
   friend Base;
 
  public:
-  static constexpr Info info{"persistent_on_chip",
-                             "A cooperative grid that keeps its vectors in shared memory",
-                             needs::cooperative_launch,
-                             gives_up::idle_core,
-                             {"shared_kib", 192, 1, 1024}};
+  static constexpr Info info =
+      for_problems_with("vectors whose element i only item i touches",
+                        {"persistent_on_chip",
+                         "A cooperative grid that keeps its vectors in shared memory",
+                         needs::cooperative_launch,
+                         gives_up::idle_core,
+                         {"shared_kib", 192, 1, 1024}});
   static constexpr size_t kSharedBytes = 2 * kBlockSumBytes<SumOf<Problem>>;
 
   /// `shared_kib` is the most that a block may take. A GPU that has less gives what it has.

@@ -21,7 +21,9 @@ inline constexpr uint32_t kConstantEntries = 16384;
 class ConstantSlice {
  public:
   explicit ConstantSlice(size_t entries) {
-    if (entries > kConstantEntries) throw Unsupported("constant memory holds 64 KiB");
+    if (entries > kConstantEntries) {
+      throw TooLarge("constant memory holds 64 KiB", entries, kConstantEntries);
+    }
     const std::scoped_lock lock(mutex_);
     std::weak_ptr<Table>& known = tables_[current_device()];
     if (!(table_ = known.lock())) known = table_ = std::make_shared<Table>();

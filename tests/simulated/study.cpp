@@ -94,6 +94,17 @@ struct SlowStart {
   double multiple = 100;
 };
 
+struct Cramped {
+  static constexpr Info info =
+      for_problems_with("a small table", {"cpu_cramped", "The quickest, up to a size of 5000"});
+  explicit Cramped(Noise* the_noise) : noise(the_noise) {
+    const auto needed = static_cast<size_t>(4 * noise->axis("size"));
+    if (needed > 20000) throw TooLarge("the table does not fit", needed, 20000);
+  }
+  void run(cudaStream_t) const { noise->take(0.1); }
+  Noise* noise;
+};
+
 /// Settings up to 8 are all as quick as the equal strategies, and larger ones are slower.
 struct Tuned {
   static constexpr Info info{
@@ -133,8 +144,9 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
       Axis::real("gap", "The time of cpu_gapped over that of the equal ones", 1.1, 0.01, 100)
           .optional(),
       Axis::real("milliseconds", "The time of the equal ones", 3, 0.001, 1000).optional()};
+  study.size_axis = "size";
   study.figures = {Figure::time("size")};
   race<Noise>(study, StrategyList<Baseline, Gapped, EqualA, EqualB, EqualC, EqualD, Far, Growing,
-                                  Unordered, SlowStart, Tuned>{});
+                                  Unordered, SlowStart, Tuned, Cramped>{});
   return run_study(study, argc, argv);
 }
