@@ -1,9 +1,15 @@
 import json
+import shlex
 import time
+from collections import Counter
+from dataclasses import replace
 
 import pytest
 
-from programs import ROOT, refusal, sets, stratbench
+from programs import BUILD, ROOT, built, execute, refusal, sets, stratbench
+from stratbench.analysis.advice import Limits, advise
+from stratbench.analysis.verdicts import judge
+from stratbench.reader import read_result, read_run
 from synthetic import crossing_at, flat, result, save, with_outliers
 
 
@@ -148,3 +154,121 @@ def test_by_default_it_answers_from_the_published_results_in_two_seconds(tmp_pat
     assert "H100" in answer
     assert str(ROOT / "strategies" / "reduce_loop") in answer
     assert min(spent) < 2
+
+
+def published(study, settings, *flags, **options):
+    command = ["advise", study, "--from=h100", "--json", *sets(settings), *flags]
+    return json.loads(stratbench(*command, **options).stdout)
+
+
+def left_out_in_turn(folder):
+    for whole in read_run(folder).results.values():
+        for truth in judge(whole) if whole.study.is_race else []:
+            rest = replace(whole, points=[p for p in whole.points if p is not truth.point])
+            if (found := advise(rest, truth.point.values, Limits())).interpolated:
+                yield found.recommendation, truth.verdict
+
+
+@pytest.mark.parametrize("gpu", ["h100", "h200"])
+def test_advice_holds_at_each_inner_point_that_is_left_out(gpu):
+    tally = Counter()
+    for verdict, truth in left_out_in_turn(ROOT / "results" / gpu):
+        tally["inner"] += 1
+        if verdict is None:
+            continue
+        time = truth.entries[verdict.choice.name].time
+        best = min(e.time for e in truth.entries.values() if not e.strategy.leaves_gaps)
+        low, high = verdict.choice.timing.widened(verdict.slack).interval
+        tally.update(answered=1, good=time <= 1.1 * best, time_covered=low <= time <= high)
+        if gain := verdict.gain_over(verdict.baseline):
+            covered = gain.low <= truth.baseline.time / time <= gain.high
+            tally.update(gains=1, covered=covered, wide=gain.high > 3 * gain.low)
+    assert tally["answered"] > 0.6 * tally["inner"] > 30
+    assert tally["good"] >= 0.95 * tally["answered"]
+    assert tally["time_covered"] >= 0.9 * tally["answered"]
+    assert tally["covered"] >= 0.9 * tally["gains"]
+    assert tally["wide"] <= 0.1 * tally["gains"]
+
+
+def cramped(time):
+    return {"usual": flat(3), "cramped": lambda size: time if size <= 1000 else "skipped: no room"}
+
+
+def test_a_winner_with_a_time_on_one_side_only_is_named_and_nothing_recommended(tmp_path):
+    save(tmp_path, result(cramped(1)))
+    answer = advice(tmp_path, "size=2000")
+    assert (answer["recommended"], answer["might_win"]) == (None, ["cramped"])
+    assert [each["recommended"] for each in answer["nearest"]] == ["cramped", "usual"]
+
+    for behind, named in ((3.5, ["cramped"]), (30, [])):
+        save(tmp_path, result(cramped(behind)))
+        answer = advice(tmp_path, "size=2000")
+        assert (answer["recommended"], answer["might_win"]) == ("usual", named)
+
+
+def test_a_strategy_that_states_its_limit_is_measured_there_and_advised_up_to_it(tmp_path):
+    strategies = ["--strategy=cpu_cramped", "--strategy=cpu_equal_a"]
+    stratbench("run", built("simulated"), *strategies, "--set=size=1000,1e5", "--out", tmp_path)
+    added = [p.values["size"] for p in read_result(tmp_path / "simulated.json").points if p.narrows]
+    assert added == [5000]
+
+    def at(size):
+        command = ["advise", "simulated", "--from", tmp_path, "--json", f"--set=size={size}"]
+        answer = json.loads(stratbench(*command).stdout)
+        return answer["recommended"], answer["might_win"], answer["problem_needs"]
+
+    assert at(4999) == ("cpu_cramped", [], "a small table")
+    assert at(5001) == ("cpu_equal_a", [], None)
+
+
+def test_it_says_what_the_problem_must_offer_and_what_to_use_otherwise():
+    answer = published("reduce_loop", "sites=1e4")
+    assert "lookahead" in answer["recommended"]
+    assert answer["problem_needs"] == "a decision with two outcomes"
+    general = published("reduce_loop", "sites=1e4", "--any-problem")
+    assert general["recommended"] == answer["for_any_problem"]["recommended"]
+    assert general["problem_needs"] is general["for_any_problem"] is None
+
+
+def test_outside_the_points_it_gives_the_nearest_verdicts(measured):
+    nearest = advice(measured, "size=5e7")["nearest"]
+    assert [(each["point"], each["recommended"]) for each in nearest[:2]] == [
+        ({"size": 10**7}, "large"),
+        ({"size": 10**6}, "large"),
+    ]
+    assert published("compaction", "items=1e6 density=0.05")["nearest"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "runs"),
+    [("table=200KiB", True), ("table=64MiB", False), ("table=4MiB reads=64", False)],
+)
+def test_a_command_is_printed_only_if_it_runs(settings, runs):
+    binary = built("staging")
+    command = published("staging", settings)["command"]
+    assert (command is not None) == runs
+    arguments = shlex.split(command)[3:] if runs else sets(settings)
+    execute(binary, "--plan", *arguments, status=0 if runs else 2)
+
+
+def test_it_warns_where_the_gpu_here_is_of_another_class(tmp_path):
+    built("faulty")
+    geforce = {"LD_LIBRARY_PATH": str(BUILD / "tests" / "mock_nvml")}
+    (warning,) = published("reduce_loop", "sites=1e4", env=geforce)["warnings"]
+    assert "Mock GeForce" in warning
+    assert "precision=float" in warning
+
+    raw = result({"a": flat(1)})
+    raw["context"]["architecture"] = 86
+    said = stratbench("advise", "made_up", "--from", save(tmp_path, raw), env=geforce).stdout
+    assert "another class" not in said
+
+
+def test_it_measures_the_very_point_and_leaves_the_users_results_alone(tmp_path):
+    (tmp_path / "simulated.json").write_text("the user's sweep")
+    command = ["advise", built("simulated"), "--measure", "--json", "--set=size=7777"]
+    said = stratbench(*command, env={"STRATBENCH_RESULTS": str(tmp_path)}).stdout
+    answer = json.loads(said)
+    assert (answer["recommended"], answer["interpolated"]) == ("cpu_slow_start", False)
+    assert answer["point"]["size"] == 7777
+    assert (tmp_path / "simulated.json").read_text() == "the user's sweep"

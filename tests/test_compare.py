@@ -1,4 +1,9 @@
-from programs import refusal, stratbench
+import json
+import random
+
+import pytest
+
+from programs import built, refusal, stratbench
 from stratbench.analysis.comparison import compare
 from stratbench.reader import read_run
 from synthetic import crossing_at, flat, result, save
@@ -7,7 +12,7 @@ POINTS = [{"size": size} for size in range(1, 61)]
 
 
 def compared(folder, old, new):
-    return compare(read_run(save(folder / "old", old)), read_run(save(folder / "new", new)))
+    return compare([read_run(save(folder / "old", old))], [read_run(save(folder / "new", new))])
 
 
 def command(folder, old, new, *flags, status):
@@ -57,3 +62,121 @@ def test_a_case_that_now_fails_is_a_regression(tmp_path):
 def test_runs_with_nothing_in_common_are_refused(tmp_path):
     paths = [save(tmp_path / name, result({name: flat(1)})) for name in "ab"]
     assert "in common" in refusal("compare", *paths)
+
+
+def wandering(seed, slowed=1.0):
+    """Each process gives each case a time of its own, which its samples cannot show."""
+    generator = random.Random(seed)
+
+    def law(factor):
+        return lambda **_: factor * generator.lognormvariate(0, 0.015)
+
+    return result({"a": law(slowed), "b": law(2), "c": law(3)}, POINTS, noise=0.002, seed=seed)
+
+
+def test_noise_between_runs_raises_no_alarm_and_hides_no_real_slowdown(tmp_path):
+    alarms = caught = 0
+    for seed in range(20):
+        old = wandering(seed)
+        alarms += bool(compared(tmp_path, old, wandering(100 + seed)).slowdowns_beyond(0.05))
+        caught += bool(compared(tmp_path, old, wandering(100 + seed, 1.15)).slowdowns_beyond(0.05))
+    assert alarms <= 1
+    assert caught == 20
+
+
+def test_several_runs_a_side_show_which_case_is_unsteady(tmp_path):
+    for side, unsteady in (("old", [1, 1.4, 1.1]), ("new", [1.5, 1, 1.35])):
+        for number, time in enumerate(unsteady):
+            laws = {"unsteady": flat(time), "slowed": flat(1 if side == "old" else 1.15)}
+            save(tmp_path / side / str(number), result(laws, [{"size": 1}], seed=f"{side}{number}"))
+    said = stratbench("compare", tmp_path / "old", tmp_path / "new", "--json", status=1).stdout
+    assert json.loads(said)["slowdowns"] == ["made_up/slowed/size:1"]
+
+
+def on_machine(raw, launch_us, cpu="Test CPU"):
+    raw["context"] |= {"cpu": cpu, "ceilings": {"launch_us": launch_us, "device_gb_per_s": 3000}}
+    return raw
+
+
+def test_a_shift_of_everything_is_the_machines_only_if_its_probes_moved_too(tmp_path):
+    old, slower = (
+        on_machine(result({"a": flat(1), "b": flat(2)}), 8),
+        {"a": flat(1.2), "b": flat(2.4)},
+    )
+    command(tmp_path, old, on_machine(result(slower, seed=2), 8), status=1)
+    said = command(tmp_path, old, on_machine(result(slower, seed=2), 10, "Other CPU"), status=0)
+    assert "The machine changed: CPU from Test CPU to Other CPU." in said
+    assert "put down to the machine" in said
+    command(
+        tmp_path, old, on_machine(result({"a": flat(1), "b": flat(2.4)}, seed=2), 8.1), status=1
+    )
+
+
+def stopped(raw):
+    raw["context"]["complete"] = False
+
+
+def skipped(raw):
+    raw["benchmarks"][0] |= {"error_occurred": True, "error_message": "skipped: no room"}
+
+
+def one_slow_sample(raw):
+    raw["benchmarks"][3]["real_time"] *= 10
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (stopped, "incomplete: made_up: the new run lacks points, because it was stopped"),
+        (skipped, "now skipped: made_up/a/size:10: no room"),
+        (one_slow_sample, "now stalling: made_up/a/size:10: one sample took"),
+    ],
+)
+def test_a_fault_of_the_new_run_fails_and_is_named(tmp_path, spoil, cause):
+    old, new = result({"a": flat(1)}), result({"a": flat(1)}, seed=2)
+    command(tmp_path, old, new, status=0)
+    spoil(new)
+    assert cause in command(tmp_path, old, new, status=1)
+    (fault,) = json.loads(command(tmp_path, old, new, "--json", status=1))["faults"]
+    assert cause.startswith(f"{fault['kind']}: {fault['name']}")
+
+
+def test_a_lone_repetition_shows_a_large_slowdown_only(tmp_path):
+    def once(time):
+        raw = result({"a": flat(time)}, [{"size": 1}], seed=time)
+        return raw | {"benchmarks": raw["benchmarks"][:1]}
+
+    assert "slower: made_up/a/size:1" in command(tmp_path, once(1), once(10), status=1)
+    command(tmp_path, once(1), once(1.1), status=0)
+
+
+def test_a_slow_case_may_be_left_out_only_if_it_was_far_behind(tmp_path):
+    new = result({"a": flat(1), "b": flat("skipped: slow, and far behind")})
+    command(tmp_path, result({"a": flat(1), "b": flat(3)}), new, status=0)
+    command(tmp_path, result({"a": flat(1), "b": flat(1)}), new, status=1)
+
+
+def test_markdown_gives_the_warnings_and_keeps_names_as_text(tmp_path):
+    new = result({"<b>*a*": flat(2)})
+    new["context"]["throttle_reasons"] = "power cap"
+    said = command(tmp_path, result({"<b>*a*": flat(1)}), new, "--markdown", status=1)
+    assert said.startswith("## stratbench compare: failed")
+    assert "the driver reported throttling: power cap" in said
+    assert r"- slower: made_up/&lt;b&gt;\*a\*/size:10:" in said
+
+
+def test_a_suspect_is_measured_again_if_asked(tmp_path):
+    (tmp_path / "stratbench-simulated").symlink_to(built("simulated"))
+    here = {"env": {"STRATBENCH_BIN": str(tmp_path)}, "cwd": tmp_path}
+    stratbench("run", "--strategy=cpu_tuned", "--set=knob=16", "--out=true", **here)
+    for name, factor in (("quicker", 0.5), ("unlucky", 2)):
+        raw = json.loads((tmp_path / "true" / "simulated.json").read_text())
+        for row in raw["benchmarks"]:
+            row["real_time"] *= factor
+        save(tmp_path / name, raw)
+
+    stratbench("compare", "true", "unlucky", status=1, **here)
+    assert (
+        "measured again" in stratbench("compare", "true", "unlucky", "--remeasure", **here).stdout
+    )
+    stratbench("compare", "quicker", "true", "--remeasure", status=1, **here)

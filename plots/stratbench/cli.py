@@ -8,13 +8,38 @@ import signal
 import sys
 import time
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from stratbench.errors import BadInputError
+from stratbench.options import (
+    AllowGaps,
+    AnyProblem,
+    AsJson,
+    Defines,
+    Dense,
+    Device,
+    GpuOnly,
+    IncludeFolders,
+    Input,
+    KeepOrder,
+    Libraries,
+    LibraryFolders,
+    MaxArch,
+    NoSpin,
+    NvccFlags,
+    OwnBuffer,
+    SameEvents,
+    Sets,
+    Source,
+    Targets,
+)
 from stratbench.places import own_results, results_at
 from stratbench.printing import say
+
+if TYPE_CHECKING:
+    from stratbench.analysis.advice import Limits
 
 app = typer.Typer(
     help="Answers 'how should I structure this on my GPU?' by measurement.",
@@ -22,32 +47,6 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-
-Targets = Annotated[
-    list[str] | None, typer.Argument(help="Studies, .cu files, or paths of study binaries.")
-]
-Sets = Annotated[
-    list[str] | None, typer.Option("--set", metavar="AXIS=V", help="An axis or a knob; see list.")
-]
-Input = Annotated[Path | None, typer.Option("--input", help="In place of the generated input.")]
-Device = Annotated[int | None, typer.Option(min=0, help="The GPU to use.")]
-IncludeFolders = Annotated[
-    list[Path] | None, typer.Option("-I", metavar="DIR", help="A .cu file's include folder.")
-]
-Defines = Annotated[
-    list[str] | None, typer.Option("-D", metavar="NAME[=V]", help="A .cu file's macro.")
-]
-LibraryFolders = Annotated[
-    list[Path] | None, typer.Option("-L", metavar="DIR", help="A .cu file's library folder.")
-]
-Libraries = Annotated[
-    list[str] | None,
-    typer.Option("-l", metavar="NAME", help="A .cu file's library, such as cublas."),
-]
-NvccFlags = Annotated[
-    list[str] | None,
-    typer.Option("--nvcc-flag", metavar="FLAG", help="Passed to nvcc for a .cu file."),
-]
 
 
 def _built(
@@ -196,47 +195,90 @@ def report(
     say(f"Report: {page.resolve()}")
 
 
+def _limits(context: typer.Context) -> "Limits":
+    """From the options that `advise` and `export` share."""
+    from stratbench.analysis.advice import Limits
+
+    given, architecture = context.params, None
+    if (typed := given["max_arch"]) is not None:
+        if not (match := re.fullmatch(r"(?:sm_?)?([0-9]{1,2})\.?([0-9])[af]?", typed.lower())):
+            raise BadInputError(f"--max-arch {typed}: write it as sm_80, 80 or 8.0")
+        architecture = int(match[1] + match[2])
+    if given["dense"] and given["allow_gaps"]:
+        raise BadInputError("--dense and --allow-gaps contradict each other")
+    kept_by = {
+        "order": "keep_order",
+        "exact_sequence": "same_events",
+        "own_buffer": "own_buffer",
+        "idle_core": "no_spin",
+    }
+    must_keep = frozenset(what for what, option in kept_by.items() if given[option])
+    return Limits(
+        must_keep, architecture, given["gpu_only"], given["allow_gaps"], given["any_problem"]
+    )
+
+
 @app.command()
 def advise(
+    context: typer.Context,
     study: str,
-    source: Annotated[
-        Path | None, typer.Option("--from", help="By default your results, else the published.")
-    ] = None,
+    source: Source = None,
     sets: Sets = None,
-    keep_order: Annotated[bool, typer.Option("--keep-order", help="Output in order.")] = False,
-    allow_gaps: Annotated[bool, typer.Option("--allow-gaps", help="Output may have gaps.")] = False,
-    dense: Annotated[bool, typer.Option("--dense", help="No gaps, which is the default.")] = False,
-    same_events: Annotated[
-        bool, typer.Option("--same-events", help="The same random numbers as the other strategies.")
+    measure: Annotated[
+        bool, typer.Option("--measure", help="Measure this very point on this GPU first.")
     ] = False,
-    own_buffer: Annotated[bool, typer.Option("--own-buffer", help="No special memory.")] = False,
-    no_spin: Annotated[bool, typer.Option("--no-spin", help="No spinning CPU core.")] = False,
-    gpu_only: Annotated[bool, typer.Option("--gpu-only", help="No cpu_* strategy.")] = False,
-    max_arch: Annotated[
-        str | None, typer.Option(metavar="SM", help="Nothing newer than this, such as sm_80.")
-    ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="For scripts.")] = False,
+    keep_order: KeepOrder = False,
+    allow_gaps: AllowGaps = False,
+    dense: Dense = False,
+    same_events: SameEvents = False,
+    own_buffer: OwnBuffer = False,
+    no_spin: NoSpin = False,
+    gpu_only: GpuOnly = False,
+    any_problem: AnyProblem = False,
+    max_arch: MaxArch = None,
+    as_json: AsJson = False,
 ) -> None:
-    """Give the verdict at your sizes, from saved results. Needs no GPU."""
-    from stratbench.analysis.advice import Limits
-    from stratbench.commands.advise import print_advice
+    """Give the verdict at your sizes. From saved results, it needs no GPU."""
+    from stratbench.commands.advise import measured_now, print_advice
+    from stratbench.commands.saved import saved_result
 
-    architecture = None
-    if max_arch is not None:
-        if not (match := re.fullmatch(r"(?:sm_?)?([0-9]{1,2})\.?([0-9])[af]?", max_arch.lower())):
-            raise BadInputError(f"--max-arch {max_arch}: write it as sm_80, 80 or 8.0")
-        architecture = int(match[1] + match[2])
-    if dense and allow_gaps:
-        raise BadInputError("--dense and --allow-gaps contradict each other")
-    wishes = {
-        "order": keep_order,
-        "exact_sequence": same_events,
-        "own_buffer": own_buffer,
-        "idle_core": no_spin,
-    }
-    must_keep = frozenset(what for what, wanted in wishes.items() if wanted)
-    limits = Limits(must_keep, architecture, gpu_only, allow_gaps)
-    print_advice(study, source, sets or [], limits, as_json)
+    limits = _limits(context)
+    if measure and source:
+        raise BadInputError("--measure and --from contradict each other")
+    result = measured_now(study, sets or []) if measure else saved_result(study, source)
+    print_advice(result, sets or [], limits, as_json)
+
+
+@app.command("export")
+def export_command(
+    context: typer.Context,
+    study: str,
+    source: Source = None,
+    out: Annotated[Path, typer.Option(help="The folder for the two files.")] = Path(),
+    axis: Annotated[
+        str | None, typer.Option(help="The size that the ranges are of, if not the most measured.")
+    ] = None,
+    keep_order: KeepOrder = False,
+    allow_gaps: AllowGaps = False,
+    dense: Dense = False,
+    same_events: SameEvents = False,
+    own_buffer: OwnBuffer = False,
+    no_spin: NoSpin = False,
+    gpu_only: GpuOnly = False,
+    any_problem: AnyProblem = False,
+    max_arch: MaxArch = None,
+) -> None:
+    """Write the measured ranges as a C++ header and as JSON, to pick a strategy at run time."""
+    from stratbench.commands.export import export
+    from stratbench.commands.saved import saved_result
+    from stratbench.phrases import warnings
+
+    result = saved_result(study, source)
+    for path in export(result, axis, _limits(context), out):
+        say(f"Wrote {path}")
+    say(f"The choices hold for {result.machine_and_cache}.")
+    for warning in warnings(result):
+        say(f"Warning: {warning}")
 
 
 def _threshold(typed: str) -> float:
@@ -257,22 +299,25 @@ def compare(
     threshold: Annotated[
         str, typer.Option(metavar="PERCENT", help="Exit 1 on a slowdown beyond this.")
     ] = "5%",
+    remeasure: Annotated[
+        bool, typer.Option("--remeasure", help="Measure each slowdown again before it counts.")
+    ] = False,
+    as_json: AsJson = False,
+    markdown: Annotated[bool, typer.Option("--markdown", help="For a pull request.")] = False,
 ) -> None:
-    """List what changed between two runs or two GPUs."""
-    from stratbench.analysis import comparison
-    from stratbench.reader import read_run
-    from stratbench.terminal import comparison_lines
+    """List what changed between two runs or two GPUs. A side may be a folder of several runs."""
+    from stratbench.commands.compare import print_comparison
 
-    share = _threshold(threshold)
-    before, after = read_run(results_at(old)), read_run(results_at(new))
-    found = comparison.compare(before, after)
-    say(f"From {before.machine} ({old}) to {after.machine} ({new}).")
-    for line in comparison_lines(found):
-        say(line)
-    slowdowns = found.slowdowns_beyond(share)
-    say()
-    say(f"Slowdowns beyond {100 * share:g}%: {len(slowdowns)}")
-    raise typer.Exit(1 if slowdowns or found.now_failing else 0)
+    if as_json and markdown:
+        raise BadInputError("--json and --markdown contradict each other")
+    passed = print_comparison(
+        old,
+        new,
+        _threshold(threshold),
+        remeasure,
+        "json" if as_json else "markdown" if markdown else "text",
+    )
+    raise typer.Exit(0 if passed else 1)
 
 
 @app.command()

@@ -61,6 +61,8 @@ class Strategy:
     file: str
     is_rival: bool = False
     """Whether it is what an expert would use instead, such as a library's call or the CPU."""
+    problem_needs: str = ""
+    """What a problem must offer beyond the usual members of its pattern."""
 
     @property
     def leaves_gaps(self) -> bool:
@@ -139,6 +141,8 @@ class Case:
     """ "skipped: ..." or "failed: ...". Such a case has no times."""
     is_best_setting: bool = False
     """Whether the harness picked it to stand for its strategy."""
+    applies_up_to: dict[str, float] = field(default_factory=dict)
+    """For a case that was skipped as too large, the most of an axis that it could take."""
 
     @property
     def failed(self) -> bool:
@@ -183,6 +187,7 @@ class Result:
     context: dict[str, object]
     study: Study
     points: list[Point]
+    ceilings: dict[str, float] = field(default_factory=dict)
 
     @property
     def has_gpu(self) -> bool:

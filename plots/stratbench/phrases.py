@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from stratbench.analysis.ranges import Crossover, Slice, crossovers, leads
 from stratbench.analysis.statistics import Ratio, Timing
 from stratbench.analysis.verdicts import Entry, Verdict, twin_outcomes
-from stratbench.model import Axis, Point, Result
+from stratbench.model import Axis, Point, Result, Study
 from stratbench.quantities import counted, duration, rate, times
 
 
@@ -117,6 +117,10 @@ def caveats(verdict: Verdict) -> list[str]:
     sentences = []
     if on_gpu := verdict.on_gpu:
         sentences.append(f"The CPU wins. On the GPU, use {_instead(on_gpu, verdict)}.")
+    if strategy.problem_needs:
+        sentences.append(f"Your problem must offer {strategy.problem_needs}.")
+    if general := verdict.for_any_problem:
+        sentences.append(f"If it does not, use {_instead(general, verdict)}.")
     if strategy.requirements:
         sentences.append(f"It needs {listed(strategy.requirements)}.")
     if strategy.sacrifices:
@@ -146,6 +150,11 @@ def rates(entry: Entry, point: Point) -> list[str]:
     """Of the least work that the job needs, as far as the study states it."""
     stated = (("byte", point.device_bytes), ("flop", point.flops))
     return [rate(1e6 * work / entry.time, unit) for unit, work in stated if work]
+
+
+def along(study: Study, part: Slice) -> str:
+    others = study.describe(part.others)
+    return f"along {part.axis.name} ({others})" if others else f"along {part.axis.name}"
 
 
 def crossing(crossover: Crossover, axis: Axis) -> str:

@@ -29,6 +29,14 @@ _NOT_COUNTERS = {
     *("real_time", "cpu_time", "time_unit", "family_index", "per_family_instance_index"),
 }
 
+# The first release did not record what these strategies need of a problem.
+_UNRECORDED_PROBLEM_NEEDS = {
+    "stratbench/reduce_loop/lookahead.cuh": "a decision with two outcomes",
+    "stratbench/event_loop/drawn_ahead.cuh": "draws that do not depend on the state",
+    "stratbench/event_loop/batched_shared.cuh": "a read-only table",
+    "stratbench/event_loop/mapped_sync_shared.cuh": "a read-only table",
+}
+
 T = TypeVar("T")
 
 
@@ -84,6 +92,9 @@ def _strategy(raw: Any) -> Strategy:
         knob_help=_text(f"{knob['range']}, default {knob['default']}") if knob else "",
         file=_text(raw["file"]),
         is_rival=raw.get("rival") is True,
+        problem_needs=_text(
+            raw.get("problem_needs", _UNRECORDED_PROBLEM_NEEDS.get(raw["file"], ""))
+        ),
     )
 
 
@@ -152,9 +163,13 @@ def _new_case(name: str, study: Study, points: dict[str, Point]) -> Case:
     raise ValueError(f"the row {name[:200]!r} names no strategy and point of this study")
 
 
-def _add_row(row: Any, case: Case) -> None:
+def _add_row(row: Any, case: Case, study: Study) -> None:
     if row.get("error_occurred"):
         case.error = _text(row["error_message"]) or "failed"
+        for axis, most in row.get("applies_up_to", {}).items():
+            if isinstance(study.defaults[axis], str):
+                raise ValueError(f"the axis {axis} has no largest value")
+            case.applies_up_to[axis] = _number(most, 0)
     if case.error:
         # A case that went wrong in any repetition has no time at all.
         case.times, case.cpu_times, case.counters = [], [], {}
@@ -181,7 +196,7 @@ def _parse_result(path: Path, raw: Any) -> Result:
         name = _text(row["name"])
         if name not in cases:
             cases[name] = _new_case(name, study, points)
-        _add_row(row, cases[name])
+        _add_row(row, cases[name], study)
     for point in points.values():
         if any(case.error.startswith("skipped: not enough free") for case in point.cases):
             message = "strategies that might have won were skipped for want of memory"
@@ -191,7 +206,9 @@ def _parse_result(path: Path, raw: Any) -> Result:
         for key, value in raw["context"].items()
     }
     context["gpu"] = _text(context["gpu"])
-    return Result(path, context, study, list(points.values()))
+    probed = raw["context"].get("ceilings", {}).items()
+    ceilings = {key: float(value) for key, value in probed if _number(value) > 0}
+    return Result(path, context, study, list(points.values()), ceilings)
 
 
 def read_result(path: Path) -> Result:

@@ -1,13 +1,19 @@
 """The verdict at a point that may not have been measured."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
-from stratbench.analysis.ranges import share_between
-from stratbench.analysis.verdicts import Entry, Verdict, decide, entries_at
+from stratbench.analysis.interpolation import Estimate, estimate, roughness
+from stratbench.analysis.statistics import TIE_BAND
+from stratbench.analysis.verdicts import Entry, Judged, Verdict, decide, distance, judge
 from stratbench.errors import BadInputError
 from stratbench.model import Axis, Point, Result, Strategy, Study, Value
 from stratbench.quantities import parse_number, plain_digits
+
+_NEAREST_POINTS = 3
+# A strategy with a time on only one side is thought to have a chance if it was this close there.
+_WITHIN_REACH = 1.5
 
 
 @dataclass(frozen=True)
@@ -18,23 +24,62 @@ class Limits:
     architecture: int | None = None
     gpu_only: bool = False
     allow_gaps: bool = False
+    any_problem: bool = False
 
     def allow(self, strategy: Strategy) -> bool:
         too_new = self.architecture is not None and strategy.architecture > self.architecture
         unwanted = self.gpu_only and strategy.on_cpu
-        return self.must_keep.isdisjoint(strategy.gives_up) and not too_new and not unwanted
+        demanding = self.any_problem and bool(strategy.problem_needs)
+        return self.must_keep.isdisjoint(strategy.gives_up) and not (
+            too_new or unwanted or demanding
+        )
+
+    def decide(self, study: Study, entries: Mapping[str, Entry]) -> Verdict | None:
+        allowed = (entry for entry in entries.values() if self.allow(entry.strategy))
+        verdict = decide(allowed, entries.get(study.baseline), self.allow_gaps)
+        if verdict and verdict.choice.strategy.leaves_gaps and not self.allow_gaps:
+            return None
+        return verdict
+
+    def judge(self, study: Study, judged: Sequence[Judged]) -> list[Judged]:
+        """The points again, without those at which nothing is allowed."""
+        verdicts = ((each.point, self.decide(study, each.verdict.entries)) for each in judged)
+        return [Judged(point, verdict) for point, verdict in verdicts if verdict]
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """A strategy that may be faster than the choice, at a point that was not measured."""
+
+    name: str
+    led_at: Point | None
+    """A neighbouring point at which it was well ahead of the choice."""
 
 
 @dataclass(frozen=True)
 class Advice:
     values: dict[str, Value]
-    sources: list[Point]
+    sources: list[Point] = field(default_factory=list)
     """The measured points that it rests on: none if the point is outside them."""
-    verdict: Verdict | None
+    verdict: Verdict | None = None
+    doubts: list[Doubt] = field(default_factory=list)
+    nearest: list[Judged] = field(default_factory=list)
+    """Where nothing is recommended, the verdicts at the nearest measured points."""
 
     @property
     def interpolated(self) -> bool:
         return len(self.sources) > 1
+
+    @property
+    def is_undecided(self) -> bool:
+        """Whether the lead changes hands between the points, and it is not known where."""
+        return any(doubt.led_at for doubt in self.doubts)
+
+    @property
+    def recommendation(self) -> Verdict | None:
+        if self.verdict is None or self.verdict.is_too_noisy or self.is_undecided:
+            return None
+        return self.verdict
 
 
 def _value_of(axis: Axis, typed: str) -> Value:
@@ -65,56 +110,61 @@ def wanted_point(study: Study, assignments: Sequence[str]) -> dict[str, Value]:
     return values
 
 
-_Estimate = tuple[dict[str, Entry], list[Point]]
+def _stops_applying(name: str, sources: list[Judged], values: Mapping[str, Value]) -> bool:
+    """Whether the strategy has said that the wanted point is too large for it."""
+    for source in sources:
+        cases = [case for case in source.point.cases if case.strategy == name]
+        beyond = (
+            any(float(values[axis]) > most for axis, most in case.applies_up_to.items())
+            for case in cases
+        )
+        if cases and all(beyond):
+            return True
+    return False
 
 
-def _blend(low: _Estimate, high: _Estimate, share: float) -> _Estimate:
-    """Only strategies that ran on both sides. Settings and costs are the nearer side's."""
-    nearer = low[0] if share <= 0.5 else high[0]
-    entries = {
-        name: replace(nearer[name], timing=entry.timing.towards(high[0][name].timing, share))
-        for name, entry in low[0].items()
-        if name in high[0]
-    }
-    return entries, low[1] + high[1]
+def _doubts(
+    study: Study, found: Estimate, verdict: Verdict, values: Mapping[str, Value], limits: Limits
+) -> Iterator[Doubt]:
+    choice = verdict.choice.name
+    for name, strategy in study.strategies.items():
+        leaves_gaps = strategy.leaves_gaps and not limits.allow_gaps
+        times = [
+            (entries[name].time / entries[choice].time, source.point)
+            for source in found.sources
+            if name in (entries := source.verdict.entries)
+        ]
+        if name == choice or leaves_gaps or not limits.allow(strategy) or not times:
+            continue
+        least, place = min(times, key=lambda each: each[0])
+        if gain := verdict.gain_over(found.entries.get(name)):
+            has_chance = gain.low * (1 + TIE_BAND) < 1
+        else:
+            has_chance = least < _WITHIN_REACH and not _stops_applying(name, found.sources, values)
+        if has_chance:
+            yield Doubt(name, place if least * (1 + TIE_BAND) < 1 else None)
 
 
-def _estimate(
-    study: Study, points: list[Point], wanted: Mapping[str, Value], axes: list[str]
-) -> _Estimate | None:
-    """A sweep is no full grid, so each axis is bridged between the nearest values at which the
-    remaining axes can be reached too."""
-    if not axes:
-        entries = entries_at(study, points[0]) if points else {}
-        return (entries, points[:1]) if entries else None
-    axis, target = study.axes[axes[0]], wanted[axes[0]]
-    groups: dict[Value, list[Point]] = {}
-    for point in points:
-        groups.setdefault(point.values[axis.name], []).append(point)
-    if exact := _estimate(study, groups.get(target, []), wanted, axes[1:]):
-        return exact
-    if isinstance(target, str):
-        return None
-
-    def nearest(values: list[float]) -> tuple[float, _Estimate] | None:
-        for value in sorted(values, key=lambda each: abs(each - target)):
-            if found := _estimate(study, groups[value], wanted, axes[1:]):
-                return value, found
-        return None
-
-    measured = [float(value) for value in groups if value != axis.unset]
-    low = nearest([value for value in measured if value < target])
-    high = nearest([value for value in measured if value > target])
-    if not low or not high:
-        return None
-    return _blend(low[1], high[1], share_between(low[0], high[0], target))
+def _nearest(judged: list[Judged], values: Mapping[str, Value]) -> list[Judged]:
+    """A point with another choice, such as another precision, counts only if no other does."""
+    ranked = sorted(judged, key=lambda each: distance(each.point.values, values))
+    reach = distance(ranked[0].point.values, values) + math.log(100) if ranked else 0
+    return [e for e in ranked[:_NEAREST_POINTS] if distance(e.point.values, values) <= reach]
 
 
 def advise(result: Result, values: dict[str, Value], limits: Limits) -> Advice:
-    study = result.study
-    entries, sources = _estimate(study, result.points, values, list(values)) or ({}, [])
-    allowed = (entry for entry in entries.values() if limits.allow(entry.strategy))
-    verdict = decide(allowed, entries.get(study.baseline), limits.allow_gaps)
-    if verdict and verdict.choice.strategy.leaves_gaps and not limits.allow_gaps:
-        verdict = None
-    return Advice(values, sources, verdict)
+    study, judged = result.study, judge(result)
+    found = estimate([study.axes[name] for name in values], judged, values)
+    if found is None:
+        return Advice(values, nearest=_nearest(limits.judge(study, judged), values))
+    verdict = limits.decide(study, found.entries)
+    advice = Advice(values, [source.point for source in found.sources], verdict)
+    if not advice.interpolated:
+        return advice
+    if verdict:
+        verdict = replace(verdict, slack=roughness(study, judged) * found.freedom_to_bend)
+        doubts = list(_doubts(study, found, verdict, values, limits))
+        advice = replace(advice, verdict=verdict, doubts=doubts)
+    if advice.recommendation:
+        return advice
+    return replace(advice, nearest=limits.judge(study, found.sources))

@@ -1,24 +1,24 @@
 """What changed between two runs, at the cases and points that both hold."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from stratbench.analysis.faults import Fault, faults
 from stratbench.analysis.ranges import Crossover, Slice, all_slices, crossovers
-from stratbench.analysis.statistics import NOISE_BAND, Ratio, Timing, p_value, ratio, significant
+from stratbench.analysis.slowdowns import (
+    Change,
+    common_shift,
+    significant_changes,
+    timing_over_runs,
+)
+from stratbench.analysis.statistics import NOISE_BAND
 from stratbench.analysis.verdicts import Judged, judge
 from stratbench.errors import BadInputError
-from stratbench.model import Case, Result, Run, Study
+from stratbench.model import Result, Run, Study
+from stratbench.phrases import warnings
+from stratbench.quantities import times
 
-
-@dataclass(frozen=True)
-class Change:
-    name: str
-    old: Timing
-    new: Timing
-
-    @property
-    def ratio(self) -> Ratio:
-        """Above 1 is slower."""
-        return ratio(self.new, self.old)
+_MACHINE = {"gpu": "GPU", "cpu": "CPU", "num_cpus": "cores", "link": "link", "driver": "driver"}
 
 
 @dataclass(frozen=True)
@@ -44,13 +44,14 @@ class Comparison:
     noisy_points: int = 0
     """Those whose winner may be the same, but is too noisy to name in one of the runs."""
     changes: list[Change] = field(default_factory=list)
-    now_failing: list[Case] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
     new_winners: list[NewWinner] = field(default_factory=list)
     moved: list[MovedCrossover] = field(default_factory=list)
     cautions: list[str] = field(default_factory=list)
+    machine_changes: list[str] = field(default_factory=list)
 
     def slowdowns_beyond(self, share: float) -> list[Change]:
-        return [change for change in self.changes if change.ratio.value > 1 + share]
+        return [change for change in self.changes if change.is_slower_beyond(share)]
 
 
 def _restricted(result: Result, names: set[str]) -> Result:
@@ -92,43 +93,94 @@ def _compare_verdicts(old: Result, new: Result, comparison: Comparison) -> None:
         comparison.moved += _compare_crossovers(new.study, *slices)
 
 
-def compare(old: Run, new: Run) -> Comparison:
-    comparison = Comparison()
-    pairs: list[Change] = []
-    for name, after in new.results.items():
-        if (before := old.results.get(name)) is None:
-            continue
-        was = {case.name: case for case in before.cases}
-        common = [case for case in after.cases if case.name in was]
-        comparison.cases += len(common)
-        for case in common:
-            if case.times and was[case.name].times:
-                pairs.append(
-                    Change(case.name, Timing.of(was[case.name].times), Timing.of(case.times))
-                )
-            elif case.failed and not was[case.name].failed:
-                comparison.now_failing.append(case)
-        for key, what in (("input_hash", "input"), ("source_hash", "code")):
-            if before.fact(key) != after.fact(key):
-                comparison.cautions.append(f"{name}: the two runs measured different {what}")
-        if before.is_cold != after.is_cold:
-            comparison.cautions.append(
-                f"{name}: the old run had a {before.cache}, and the new a {after.cache}"
-            )
-        for which, result in (("old", before), ("new", after)):
-            messages = dict.fromkeys(c.message for point in result.points for c in point.conditions)
-            comparison.cautions += [f"{name}: in the {which} run, {text}" for text in messages]
-        if after.study.is_race:
-            names = {case.name for case in common}
-            _compare_verdicts(_restricted(before, names), _restricted(after, names), comparison)
-    if not pairs and not comparison.now_failing:
-        raise BadInputError(f"{old.path} and {new.path} have no timed case in common")
+def _machine_changes(old: Result, new: Result) -> Iterator[str]:
+    for key, what in _MACHINE.items():
+        if old.fact(key) and new.fact(key) and old.fact(key) != new.fact(key):
+            yield f"{what} from {old.fact(key)} to {new.fact(key)}"
 
-    everything = sum(len(each.cases) for run in (old, new) for each in run.results.values())
+
+def _probed_slowdown(old: Result, new: Result) -> float:
+    """The probes run none of the code under test, so what slows them is the machine."""
+    factors = [1.0]
+    for key, now in new.ceilings.items():
+        if was := old.ceilings.get(key):
+            factors.append(now / was if key.endswith("_us") else was / now)
+    return max(factors)
+
+
+def _cautions(old: Sequence[Result], new: Sequence[Result]) -> Iterator[str]:
+    before, after = old[0], new[0]
+    for key, what in (("input_hash", "input"), ("source_hash", "code")):
+        if before.fact(key) != after.fact(key):
+            yield f"the two runs measured different {what}."
+    if before.is_cold != after.is_cold:
+        yield f"the old run had a {before.cache}, and the new a {after.cache}."
+    for which, results in (("old", old), ("new", new)):
+        for warning in dict.fromkeys(text for result in results for text in warnings(result)):
+            yield f"in the {which} run, {warning}"
+
+
+def _pairs(old: Sequence[Result], new: Sequence[Result]) -> list[Change]:
+    def samples(results: Sequence[Result]) -> dict[str, list[list[float]]]:
+        by_case: dict[str, list[list[float]]] = {}
+        for case in (case for result in results for case in result.cases if case.times):
+            by_case.setdefault(case.name, []).append(case.times)
+        return by_case
+
+    was = samples(old)
+    return [
+        Change(name, timing_over_runs(was[name]), timing_over_runs(runs))
+        for name, runs in samples(new).items()
+        if name in was
+    ]
+
+
+def _compare_study(
+    old: Sequence[Result], new: Sequence[Result], comparison: Comparison
+) -> list[Change]:
+    """Returns the cases that have a time on both sides. Winners are those of the first runs."""
+    before, after, name = old[0], new[0], new[0].study.name
+    names = {case.name for case in before.cases} & {case.name for case in after.cases}
+    comparison.cases += len(names)
+    comparison.cautions += [f"{name}: {text}" for text in _cautions(old, new)]
+    comparison.machine_changes += _machine_changes(before, after)
+    if after.study.is_race:
+        _compare_verdicts(_restricted(before, names), _restricted(after, names), comparison)
+    if not (pairs := _pairs(old, new)):
+        return []
+    # A shift that all cases share is the machine's only as far as the probes moved with it.
+    excused = min(common_shift(pairs), _probed_slowdown(before, after))
+    if excused > 1 + NOISE_BAND:
+        comparison.cautions.append(
+            f"{name}: the cases and the machine's own probes both take {times(excused)} as long, "
+            "so that much is put down to the machine."
+        )
+    return [replace(pair, excused=max(excused, 1)) for pair in pairs]
+
+
+def _by_study(runs: Sequence[Run]) -> dict[str, list[Result]]:
+    results: dict[str, list[Result]] = {}
+    for run in runs:
+        for name, result in run.results.items():
+            results.setdefault(name, []).append(result)
+    return results
+
+
+def compare(old: Sequence[Run], new: Sequence[Run]) -> Comparison:
+    """Each side is one run, or several of the same code."""
+    comparison, was, now = Comparison(), _by_study(old), _by_study(new)
+    studies = [_compare_study(was[name], now[name], comparison) for name in now if name in was]
+    found = (
+        fault
+        for name, results in now.items()
+        for result in results
+        for fault in faults(was[name][0] if name in was else None, result)
+    )
+    comparison.faults = list(dict.fromkeys(found))
+    if not any(studies) and not comparison.faults:
+        raise BadInputError(f"{old[0].path} and {new[0].path} have no timed case in common")
+    everything = sum(len(results[0].cases) for side in (was, now) for results in side.values())
     comparison.unmatched = everything - 2 * comparison.cases
-    real = significant([p_value(pair.old, pair.new) for pair in pairs])
-    for pair, is_real in zip(pairs, real, strict=True):
-        if is_real and max(pair.ratio.value, 1 / pair.ratio.value) > 1 + NOISE_BAND:
-            comparison.changes.append(pair)
-    comparison.changes.sort(key=lambda change: -change.ratio.value)
+    comparison.machine_changes = list(dict.fromkeys(comparison.machine_changes))
+    comparison.changes = significant_changes(studies)
     return comparison

@@ -1,4 +1,5 @@
-"""Where to measure next, so that every change of winner lies between two points within 2x."""
+"""Where to measure next, so that every change of winner lies between two points within 2x, and
+a winner is measured at the last size that it can take."""
 
 import math
 from collections.abc import Iterator
@@ -36,13 +37,21 @@ def grid_between(axis: Axis, low: float, high: float) -> list[float]:
     return [value for value in grid if low < value < high]
 
 
+def _winner_stops_at(along: Slice, index: int) -> bool:
+    """Whether it has said that it takes no larger size. The change is then exactly there."""
+    winner = along.points[index].verdict.choice.name
+    cases = [case for case in along.points[index + 1].point.cases if case.strategy == winner]
+    return {case.applies_up_to.get(along.axis.name) for case in cases} == {along.x(index)}
+
+
 def _changes_of_winner(along: Slice) -> Iterator[tuple[float, float]]:
     brackets = [(each.low, each.high) for each in crossovers(along)]
     for left, right in pairwise(range(len(along.points))):
         low, high = along.x(left), along.x(right)
         # Ranges pass over a lone winner as noise. More points show whether it is.
         before, after = (along.points[index].verdict.unbeaten_names for index in (left, right))
-        if set(before).isdisjoint(after) or any(a <= low and high <= b for a, b in brackets):
+        changes = set(before).isdisjoint(after) or any(a <= low and high <= b for a, b in brackets)
+        if changes and not _winner_stops_at(along, left):
             yield low, high
 
 
@@ -63,10 +72,26 @@ def _far_behind(study: Study, sides: list[Judged]) -> Iterator[str]:
             yield name
 
 
+def _last_sizes_of_winners(along: Slice) -> Iterator[WantedPoint]:
+    """Only planned points are asked. A need with a fixed part gives a limit that is a little too
+    high, and each point that was added there would give another."""
+    name = along.axis.name
+    for left, right in pairwise(each for each in along.points if not each.point.narrows):
+        cases = (case for case in right.point.cases if case.strategy == left.verdict.choice.name)
+        most = max((case.applies_up_to.get(name, 0) for case in cases), default=0)
+        is_measured = any(each.point.values[name] == most for each in along.points)
+        if most > float(left.point.values[name]) and not is_measured:
+            yield WantedPoint(left.point.label, name, most, ())
+
+
 def _wanted_along(study: Study, along: Slice) -> Iterator[WantedPoint]:
+    last_sizes = list(_last_sizes_of_winners(along))
+    yield from last_sizes
     name = along.axis.name
     planned = [each for each in along.points if not each.point.narrows]
     for low, high in _changes_of_winner(along):
+        if any(low < each.value < high for each in last_sizes):
+            continue
         grid = grid_between(along.axis, low, high) if 0 < 2 * low < high else []
         sides = [each for each in planned if float(each.point.values[name]) <= low][-1:]
         sides += [each for each in planned if float(each.point.values[name]) >= high][:1]

@@ -71,6 +71,12 @@ class Timing:
     def scaled(self, factor: float) -> "Timing":
         return replace(self, median=self.median * factor, centre=self.centre + math.log(factor))
 
+    def widened(self, reach: float) -> "Timing":
+        """With a further, independent error."""
+        return replace(
+            self, below=math.hypot(self.below, reach), above=math.hypot(self.above, reach)
+        )
+
     def towards(self, other: "Timing", share: float) -> "Timing":
         """Part of the way to `other` on a logarithmic scale, no surer than either."""
         return Timing(

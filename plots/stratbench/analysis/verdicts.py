@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from stratbench.analysis.statistics import Ratio, Timing, clearly_faster, hardly_slower, ratio
-from stratbench.model import Case, Point, Result, Strategy, Study
+from stratbench.model import Case, Point, Result, Strategy, Study, Value
 from stratbench.reader import TWIN
 
 
@@ -79,6 +79,8 @@ class Verdict:
     baseline: Entry | None
     left_out: tuple[Entry, ...] = ()
     """Those that leave gaps in their output, which is not the job, unless the user allows it."""
+    slack: float = 0
+    """Between measured points, the logarithm of the error that interpolating may add."""
 
     @property
     def choice(self) -> Entry:
@@ -127,7 +129,7 @@ class Verdict:
     def gain_over(self, other: Entry | None) -> Ratio | None:
         if other is None or other is self.choice:
             return None
-        return ratio(other.timing, self.choice.timing)
+        return ratio(other.timing.widened(self.slack), self.choice.timing)
 
     @property
     def uses_to_repay(self) -> int | None:
@@ -143,6 +145,12 @@ class Verdict:
         given_up = set(self.choice.strategy.gives_up)
         keeping = (e for e in self._contenders if given_up.isdisjoint(e.strategy.gives_up))
         return decide(keeping, allow_gaps=True) if given_up else None
+
+    @property
+    def for_any_problem(self) -> "Verdict | None":
+        """If the choice needs something of the problem, the race of those that do not."""
+        general = (entry for entry in self._contenders if not entry.strategy.problem_needs)
+        return decide(general, allow_gaps=True) if self.choice.strategy.problem_needs else None
 
     @property
     def on_gpu(self) -> "Verdict | None":
@@ -193,20 +201,22 @@ def judge(result: Result) -> list[Judged]:
     return judged
 
 
+def distance(one: Mapping[str, Value], other: Mapping[str, Value]) -> float:
+    """In logarithms. Another choice is further away than any other size."""
+    total = 0.0
+    for name, value in one.items():
+        wanted = other[name]
+        if isinstance(value, str) or isinstance(wanted, str) or min(value, wanted) <= 0:
+            total += 100 * (value != wanted)
+        else:
+            total += abs(math.log(value / wanted))
+    return total
+
+
 def headline(study: Study, judged: list[Judged]) -> Judged | None:
     """The point nearest the study's defaults."""
-
-    def distance(each: Judged) -> float:
-        total = 0.0
-        for name, value in each.point.values.items():
-            default = study.axes[name].default
-            if isinstance(value, str) or isinstance(default, str) or min(value, default) <= 0:
-                total += 100 * (value != default)
-            else:
-                total += abs(math.log(value / default))
-        return total
-
-    return min(judged, key=distance, default=None)
+    defaults = study.defaults
+    return min(judged, key=lambda each: distance(each.point.values, defaults), default=None)
 
 
 def twin_outcomes(result: Result) -> list[Outcome]:

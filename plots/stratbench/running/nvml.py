@@ -32,6 +32,21 @@ def _throttle_reasons(gpu: Any) -> str:
     return " and ".join(name for bit, name in _THROTTLING.items() if bits & bit)
 
 
+def installed_gpus() -> list[tuple[str, int]]:
+    """The name and architecture of each. Unlike CUDA, NVML tells these without opening the GPU."""
+    found = []
+    with suppress(pynvml.NVMLError):
+        pynvml.nvmlInit()
+        try:
+            for index in range(pynvml.nvmlDeviceGetCount()):
+                gpu = pynvml.nvmlDeviceGetHandleByIndex(index)
+                major, minor = pynvml.nvmlDeviceGetCudaComputeCapability(gpu)
+                found.append((pynvml.nvmlDeviceGetName(gpu), 10 * major + minor))
+        finally:
+            pynvml.nvmlShutdown()
+    return found
+
+
 def gpu_facts(bus_id: str, cuda_driver: str) -> dict[str, str]:
     """Context for a result file. What the driver will not say is left out."""
     questions: dict[str, Callable[[Any], str]] = {

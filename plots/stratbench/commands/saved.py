@@ -1,0 +1,26 @@
+"""Finds the saved result that `advise` and `export` answer from."""
+
+from pathlib import Path
+
+from stratbench.errors import BadInputError
+from stratbench.model import Result
+from stratbench.places import DEFAULT_PUBLISHED, own_results, results_at
+from stratbench.reader import read_result, read_run
+
+
+def own_result(study: str) -> Result | None:
+    path = own_results() / f"{study}.json"
+    return read_result(path) if path.is_file() else None
+
+
+def saved_result(study: str, source: Path | None) -> Result:
+    """By default the user's own results, if they were measured on a GPU, else the published."""
+    own = own_result(study) if source is None else None
+    if own and (own.has_gpu or not (DEFAULT_PUBLISHED / f"{study}.json").exists()):
+        return own
+    source = results_at(source or DEFAULT_PUBLISHED)
+    named = source / f"{study}.json"
+    results = read_run(named if named.is_file() else source).results
+    if study not in results:
+        raise BadInputError(f"{source}: has no study '{study}'; it has {', '.join(results)}")
+    return results[study]
