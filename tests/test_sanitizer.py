@@ -29,11 +29,13 @@ SMALL = {
 }
 
 # Only memcheck supports dynamic parallelism. The price list's long kernels use no shared memory,
-# which is all that racecheck looks at, and would take it minutes.
+# which is all that racecheck looks at, and would take it minutes. It reports hazards inside
+# cuSPARSE's own kernel.
 LEFT_OUT = {
     "memcheck": "^$",
     "synccheck": "dynamic_parallelism|child_launch",
-    "racecheck": "dynamic_parallelism|overheads/(child|.*read|.*copy|link|arithmetic|.*barrier)",
+    "racecheck": "dynamic_parallelism|solver_loop/libraries|"
+    "overheads/(child|.*read|.*copy|link|arithmetic|.*barrier)",
 }
 
 

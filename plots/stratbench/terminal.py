@@ -33,13 +33,14 @@ def _standings(each: Judged) -> Iterator[str]:
 
 
 def _skips(result: Result) -> Iterator[str]:
-    """A knob setting that was left out is no news where another setting has a time."""
+    """A knob setting that was left out is no news beside its strategy's best setting."""
     skipped = (
         case
         for point in result.points
         for case in point.cases
         if case.error
         and not case.failed
+        and not case.error.startswith("skipped: a few passes")
         and not any(other.strategy == case.strategy and not other.error for other in point.cases)
     )
     for (name, reason), count in Counter((case.strategy, case.error) for case in skipped).items():

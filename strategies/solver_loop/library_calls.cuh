@@ -99,6 +99,13 @@ __global__ void begin_solve(ConjugateGradient problem, double* r, double* invers
   inverse_diagonal[i] = 1 / problem.diagonal[i];
 }
 
+/// cuBLAS can do this with `dgmm`, but that is slower on a single column.
+template <int = 0>
+__global__ void multiply(const double* __restrict__ a, const double* __restrict__ b,
+                         double* __restrict__ product, size_t count) {
+  if (const size_t i = grid_thread(); i < count) product[i] = a[i] * b[i];
+}
+
 class LibraryCalls {
  public:
   LibraryCalls(const Phased<ConjugateGradient>& loop, cublasPointerMode_t mode)
@@ -120,13 +127,12 @@ class LibraryCalls {
     precondition(scalars);
   }
 
-  /// p = z + beta p and q = A p. One `geam` does for the first what `scal` and `axpy` usually do.
+  /// p = z + beta p and q = A p. One `geam` could do the first, but is slower on long vectors.
   void first_phase(Scalars* scalars) const {
     const ConjugateGradient& cg = loop_.problem;
     const int n = cg.matrix.rows;
-    throw_on_cublas_error(cublasDgeam(blas_, CUBLAS_OP_N, CUBLAS_OP_N, n, 1,
-                                      &scalars->at.state.beta, cg.direction, n, &scalars->one, cg.z,
-                                      n, cg.direction, n));
+    throw_on_cublas_error(cublasDscal(blas_, n, &scalars->at.state.beta, cg.direction, 1));
+    throw_on_cublas_error(cublasDaxpy(blas_, n, &scalars->one, cg.z, 1, cg.direction, 1));
     product_.enqueue();
     throw_on_cublas_error(cublasDdot(blas_, n, cg.direction, 1, cg.product, 1, &scalars->sum.dot));
   }
@@ -152,8 +158,10 @@ class LibraryCalls {
   void precondition(Scalars* scalars) const {
     const int n = loop_.problem.matrix.rows;
     double* const z = loop_.problem.z;
-    throw_on_cublas_error(cublasDdgmm(blas_, CUBLAS_SIDE_LEFT, n, 1, r_.data(), n,
-                                      inverse_diagonal_.data(), 1, z, n));
+    cudaStream_t stream = nullptr;
+    throw_on_cublas_error(cublasGetStream(blas_, &stream));
+    launch(multiply<>, {static_cast<int>(ceil_div(loop_.size(), 256)), 256}, stream, r_.data(),
+           inverse_diagonal_.data(), z, loop_.size());
     throw_on_cublas_error(cublasDdot(blas_, n, r_.data(), 1, z, 1, &scalars->sum.dot));
     throw_on_cublas_error(cublasDdot(blas_, n, r_.data(), 1, r_.data(), 1, &scalars->sum.r_dot_r));
   }
