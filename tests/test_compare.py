@@ -84,6 +84,24 @@ def test_noise_between_runs_raises_no_alarm_and_hides_no_real_slowdown(tmp_path)
     assert caught == 20
 
 
+def test_a_busy_moment_of_the_host_is_listed_and_a_slower_strategy_fails(tmp_path):
+    def over_the_link(law, seed):
+        raw = result({"a": law, "b": flat(2), "c": flat(3)}, seed=seed)
+        for point in raw["points"]:
+            point["link_bytes"] = 1000
+        return raw
+
+    def at_one_point(factor):
+        return over_the_link(lambda size: factor if size == 100 else 1, seed=2)
+
+    old = over_the_link(flat(1), seed=1)
+    said = json.loads(command(tmp_path, old, at_one_point(1.3), "--json", status=0))
+    assert said["unconfirmed"] == ["made_up/a/size:100"]
+    assert "--remeasure settles them" in command(tmp_path, old, at_one_point(1.3), status=0)
+    command(tmp_path, old, at_one_point(2), status=1)
+    command(tmp_path, old, over_the_link(flat(1.15), seed=2), status=1)
+
+
 def test_several_runs_a_side_show_which_case_is_unsteady(tmp_path):
     for side, unsteady in (("old", [1, 1.4, 1.1]), ("new", [1.5, 1, 1.35])):
         for number, time in enumerate(unsteady):

@@ -108,6 +108,8 @@ void ResultFile::add(const Heat& heat, const HeatResult& result) {
     entry["units"] = result.work->units;
     const double flops = result.work->float_flops + result.work->double_flops;
     if (result.work->device_bytes > 0) entry["device_bytes"] = rounded(result.work->device_bytes);
+    const double link_bytes = result.work->bytes_to_host + result.work->bytes_to_device;
+    if (link_bytes > 0) entry["link_bytes"] = rounded(link_bytes);
     if (flops > 0) entry["flops"] = rounded(flops);
   }
   if (result.work && gpu) {

@@ -171,6 +171,7 @@ class Point:
     cases: list[Case] = field(default_factory=list)
     device_bytes: float | None = None
     flops: float | None = None
+    link_bytes: float | None = None
 
 
 def caution(points: Iterable[Point]) -> str:

@@ -144,6 +144,7 @@ def _point(raw: Any, study: Study) -> Point:
         narrows=_text(raw.get("narrows", "")),
         device_bytes=optional("device_bytes"),
         flops=optional("flops"),
+        link_bytes=optional("link_bytes"),
     )
 
 

@@ -7,6 +7,7 @@ from stratbench.analysis.faults import Fault, faults
 from stratbench.analysis.ranges import Crossover, Slice, all_slices, crossovers
 from stratbench.analysis.slowdowns import (
     Change,
+    Resource,
     common_shift,
     significant_changes,
     timing_over_runs,
@@ -14,7 +15,7 @@ from stratbench.analysis.slowdowns import (
 from stratbench.analysis.statistics import NOISE_BAND
 from stratbench.analysis.verdicts import Judged, judge
 from stratbench.errors import BadInputError
-from stratbench.model import Result, Run, Study
+from stratbench.model import Case, Point, Result, Run, Study
 from stratbench.phrases import warnings
 from stratbench.quantities import times
 
@@ -120,6 +121,10 @@ def _cautions(old: Sequence[Result], new: Sequence[Result]) -> Iterator[str]:
             yield f"in the {which} run, {warning}"
 
 
+def _resource(point: Point, case: Case) -> Resource:
+    return "cpu" if case.strategy.startswith("cpu_") else "link" if point.link_bytes else "gpu"
+
+
 def _pairs(old: Sequence[Result], new: Sequence[Result]) -> list[Change]:
     def samples(results: Sequence[Result]) -> dict[str, list[list[float]]]:
         by_case: dict[str, list[list[float]]] = {}
@@ -127,12 +132,22 @@ def _pairs(old: Sequence[Result], new: Sequence[Result]) -> list[Change]:
             by_case.setdefault(case.name, []).append(case.times)
         return by_case
 
-    was = samples(old)
-    return [
-        Change(name, timing_over_runs(was[name]), timing_over_runs(runs))
-        for name, runs in samples(new).items()
-        if name in was
-    ]
+    was, now = samples(old), samples(new)
+    pairs = {
+        case.name: Change(
+            case.name,
+            case.strategy,
+            _resource(point, case),
+            timing_over_runs(was[case.name]),
+            timing_over_runs(now[case.name]),
+            has_several_runs=min(len(was[case.name]), len(now[case.name])) > 1,
+        )
+        for result in new
+        for point in result.points
+        for case in point.cases
+        if case.times and case.name in was
+    }
+    return list(pairs.values())
 
 
 def _compare_study(

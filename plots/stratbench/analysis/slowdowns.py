@@ -5,8 +5,11 @@ import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
+from typing import Literal
 
 from stratbench.analysis.statistics import NOISE_BAND, Ratio, Timing, p_value, ratio, significant
+
+Resource = Literal["gpu", "link", "cpu"]
 
 _FEWEST_CASES_TO_POOL = 8
 # The quartile of the distances between two normal numbers, in standard deviations.
@@ -15,15 +18,25 @@ _MOST_POOLED = 300
 # One or two samples say nothing of their own noise, so they are taken to have much.
 _ERROR_OF_A_LONE_SAMPLE = 0.1
 _FREEDOM_OF_AN_ASSUMED_ERROR = 30
+# Other users of a host take its cores and its link for moments. That slows a case here and there
+# by up to a half, in all of its samples.
+_MOST_THAT_A_BUSY_HOST_EXPLAINS = 1.6
 
 
 @dataclass(frozen=True)
 class Change:
     name: str
+    strategy: str
+    resource: Resource
+    """What the case waits for. Each has its own noise."""
     old: Timing
     new: Timing
+    has_several_runs: bool
+    """Whether each side has, so that the case's own noise between runs has been seen."""
     excused: float = 1
     """The factor by which the machine itself is known to have become slower."""
+    may_be_the_host: bool = False
+    """Whether a moment of a busy host would look the same."""
 
     @property
     def ratio(self) -> Ratio:
@@ -55,38 +68,57 @@ def common_shift(pairs: Sequence[Change]) -> float:
 
 
 def _scatter(pairs: Sequence[Change]) -> float:
-    """How far unchanged cases move between runs. This is Rousseeuw and Croux's Qn, which needs no
-    centre, and holds while nearly half of the cases have really changed."""
+    """How far unchanged cases move between runs, as a standard deviation. This is Rousseeuw and
+    Croux's Qn, which needs no centre, and holds while nearly half of the cases really change."""
     gaps = sorted(map(_gap, pairs))
     distances = sorted(b - a for a, b in combinations(gaps[:: len(gaps) // _MOST_POOLED + 1], 2))
     return distances[len(distances) // 4] / _QUARTILE_OF_DISTANCES
 
 
 def _with_noise_between_runs(pairs: Sequence[Change], peers: Sequence[Change]) -> list[Change]:
-    """Samples from one process share its addresses, its cores and its neighbours. If the peers
-    scatter more than their samples explain, every error grows by that factor."""
+    """Samples from one process share its addresses, its cores and its neighbours. Whatever scatter
+    of the peers their own samples do not explain is added to the error of every case."""
     if len(peers) < _FEWEST_CASES_TO_POOL:
         return list(pairs)
-    scatter = _scatter(peers)
     explained = statistics.median(math.hypot(each.old.error, each.new.error) for each in peers)
-    growth = max(scatter / explained, 1) if explained else 1
+    on_each_side = math.sqrt(max(_scatter(peers) ** 2 - explained**2, 0) / 2)
+    # This noise has long tails, which Student's distribution has only with few degrees of freedom.
+    freedom = min(len(peers) / 4, _FREEDOM_OF_AN_ASSUMED_ERROR / 2)
+    return [
+        replace(
+            each,
+            old=each.old.with_further_error(on_each_side, freedom),
+            new=each.new.with_further_error(on_each_side, freedom),
+        )
+        for each in pairs
+    ]
 
-    def less_sure(timing: Timing) -> Timing:
-        return replace(timing, error=max(timing.error * growth, scatter / math.sqrt(2)))
 
-    return [replace(each, old=less_sure(each.old), new=less_sure(each.new)) for each in pairs]
+def _may_be_the_host(change: Change, study: Sequence[Change]) -> bool:
+    """A change of the code shows at most of the strategy's points, and a busy moment does not."""
+    if change.resource == "gpu" or change.has_several_runs:
+        return False
+    alike = (change.strategy, change.resource)
+    slower = [e.is_slower_beyond(NOISE_BAND) for e in study if (e.strategy, e.resource) == alike]
+    is_small = not change.is_slower_beyond(_MOST_THAT_A_BUSY_HOST_EXPLAINS - 1)
+    return change.is_slower_beyond(0) and is_small and 2 * sum(slower) <= len(slower)
+
+
+def _candidates(study: Sequence[Change], everything: Sequence[Change]) -> list[Change]:
+    """Where a study has few cases that wait for a resource, their noise is that of all studies."""
+    found = []
+    for resource in dict.fromkeys(each.resource for each in study):
+        pairs = [each for each in study if each.resource == resource]
+        elsewhere = [each for each in everything if each.resource == resource]
+        pools = (each for each in (pairs, elsewhere) if len(each) >= _FEWEST_CASES_TO_POOL)
+        found += _with_noise_between_runs(pairs, next(pools, everything))
+    return [replace(each, may_be_the_host=_may_be_the_host(each, study)) for each in found]
 
 
 def significant_changes(studies: Sequence[Sequence[Change]]) -> list[Change]:
-    """The worst slowdown comes first. A study with few cases takes its noise from all studies."""
-    everything = [pair for pairs in studies for pair in pairs]
-    candidates = [
-        pair
-        for pairs in studies
-        for pair in _with_noise_between_runs(
-            pairs, pairs if len(pairs) >= _FEWEST_CASES_TO_POOL else everything
-        )
-    ]
+    """The worst slowdown comes first."""
+    everything = [pair for study in studies for pair in study]
+    candidates = [pair for study in studies for pair in _candidates(study, everything)]
     p_values = [p_value(each.old.scaled(each.excused), each.new) for each in candidates]
     changes = [
         each

@@ -77,6 +77,13 @@ class Timing:
             self, below=math.hypot(self.below, reach), above=math.hypot(self.above, reach)
         )
 
+    def with_further_error(self, error: float, freedom: float) -> "Timing":
+        """The error is independent of that of the samples, and adds to that of `centre`."""
+        if error == 0:
+            return self
+        joint, joint_freedom = _joint(self, replace(self, error=error, freedom=freedom))
+        return replace(self, error=joint, freedom=joint_freedom)
+
     def towards(self, other: "Timing", share: float) -> "Timing":
         """Part of the way to `other` on a logarithmic scale, no surer than either."""
         return Timing(

@@ -31,13 +31,30 @@ class _Findings:
     new: Sequence[Run]
     comparison: Comparison
     threshold: float
-    cleared: dict[str, float]
-    """Slowdowns that were gone when measured again, and the ratio then."""
+    again: dict[str, float]
+    """For each suspect that was measured again, its ratio to the old time then."""
+
+    def _is_settled(self, change: Change) -> bool:
+        return change.name in self.again or not change.may_be_the_host
+
+    def _is_cleared(self, change: Change) -> bool:
+        return self.again.get(change.name, math.inf) / change.excused <= 1 + self.threshold
+
+    @property
+    def suspects(self) -> list[Change]:
+        return self.comparison.slowdowns_beyond(self.threshold)
+
+    @property
+    def cleared(self) -> list[Change]:
+        return [each for each in self.suspects if self._is_cleared(each)]
+
+    @property
+    def unconfirmed(self) -> list[Change]:
+        return [each for each in self.suspects if not self._is_settled(each)]
 
     @property
     def slowdowns(self) -> list[Change]:
-        suspects = self.comparison.slowdowns_beyond(self.threshold)
-        return [change for change in suspects if change.name not in self.cleared]
+        return [e for e in self.suspects if self._is_settled(e) and not self._is_cleared(e)]
 
     @property
     def passed(self) -> bool:
@@ -70,23 +87,22 @@ def _measured_again(result: Result, suspects: Sequence[Change]) -> Iterator[tupl
         yield from ((by_name[name], statistics.median(each)) for name, each in medians.items())
 
 
-def _cleared(new: Run, comparison: Comparison, threshold: float) -> dict[str, float]:
-    suspects = comparison.slowdowns_beyond(threshold)
+def _ratios_again(new: Run, suspects: Sequence[Change]) -> dict[str, float]:
     return {
         change.name: time / change.old.median
         for result in new.results.values()
         for change, time in _measured_again(result, suspects)
-        if time / change.old.median / change.excused <= 1 + threshold
     }
 
 
 def _change(change: Change, findings: _Findings) -> str:
-    again = findings.cleared.get(change.name)
+    again = findings.again.get(change.name)
     return (
         f"{'slower' if change.ratio.value > 1 else 'faster'}: {change.name}: "
         f"{duration(change.old.median)} to {duration(change.new.median)}, "
         f"{phrases.with_interval(change.ratio)} the time"
-        + (f"; only {times(again)} when measured again" if again else "")
+        + (f"; {times(again)} when measured again" if again else "")
+        + ("; unconfirmed" if change.may_be_the_host and not again else "")
     )
 
 
@@ -139,6 +155,13 @@ def _sections(findings: _Findings) -> Iterator[tuple[str, list[str]]]:
     if found.faults:
         faults = [f"{each.kind}: {each.name}: {each.cause}" for each in found.faults]
         yield f"Faults of the new run: {len(faults)}", faults
+    if unconfirmed := findings.unconfirmed:
+        yield (
+            f"Unconfirmed slowdowns, which do not fail the run: {len(unconfirmed)}. They wait for "
+            "the CPU or the link, and their strategies are not slower at most other points, so the "
+            "host may have been busy. --remeasure settles them.",
+            [],
+        )
     yield f"Slowdowns beyond {100 * findings.threshold:g}%: {len(findings.slowdowns)}", []
 
 
@@ -156,7 +179,8 @@ def _as_json(findings: _Findings) -> dict[str, object]:
             for c in found.changes
         ],
         "slowdowns": [change.name for change in findings.slowdowns],
-        "cleared": list(findings.cleared),
+        "unconfirmed": [change.name for change in findings.unconfirmed],
+        "cleared": [change.name for change in findings.cleared],
         "faults": [asdict(fault) for fault in found.faults],
         "new_winners": [
             {
@@ -180,8 +204,8 @@ def print_comparison(
     """Returns whether the new run passes."""
     before, after = (read_runs([results_at(side)]) for side in (old, new))
     comparison = compare(before, after)
-    cleared = _cleared(after[0], comparison, threshold) if remeasure else {}
-    findings = _Findings(before, after, comparison, threshold, cleared)
+    again = _ratios_again(after[0], comparison.slowdowns_beyond(threshold)) if remeasure else {}
+    findings = _Findings(before, after, comparison, threshold, again)
     if form == "json":
         print(json.dumps(_as_json(findings), indent=2))
         return findings.passed
