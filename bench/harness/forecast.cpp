@@ -44,9 +44,8 @@ std::vector<std::string> reasons_to_skip(const std::vector<Case>& cases,
     }
     return "";
   };
-  std::vector<std::string> reasons;
-  for (size_t i = 0; i < cases.size(); ++i)
-    reasons.push_back(reason(cases[i], seconds[i].value_or(0)));
+  std::vector<std::string> reasons(cases.size());
+  for (size_t i = 0; i < cases.size(); ++i) reasons[i] = reason(cases[i], seconds[i].value_or(0));
   return reasons;
 }
 

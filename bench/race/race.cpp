@@ -23,7 +23,7 @@ const char* lasting(const std::string& words) {
 }
 
 /// Names become parts of row names, file names and arguments.
-const std::string& checked_name(const std::string& name, const char* of_what) {
+std::string checked_name(const std::string& name, const char* of_what) {
   if (name.size() <= 64 && std::regex_match(name, std::regex("[A-Za-z0-9_][A-Za-z0-9_.+-]*"))) {
     return name;
   }

@@ -152,12 +152,18 @@ std::vector<Entry> read_entries(Lines& lines, size_t rows, size_t count) {
     lines.refuse("the file is cut short: it ends after ", entries.size(), " of ", count,
                  " entries");
   }
-  std::stable_sort(entries.begin(), entries.end());
+  // Repeated entries are added in the order of the file.
+  std::sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) {
+    return std::tie(a.row, a.column, a.line) < std::tie(b.row, b.column, b.line);
+  });
   size_t kept = 0;
   for (size_t i = 1; i < entries.size(); ++i) {
     if (entries[kept] < entries[i]) {
       entries[++kept] = entries[i];
-    } else if (!std::isfinite(entries[kept].value += entries[i].value)) {
+      continue;
+    }
+    entries[kept].value += entries[i].value;
+    if (!std::isfinite(entries[kept].value)) {
       lines.refuse_at(entries[i].line, "the entries at ", entries[i].place(),
                       " add up to infinity");
     }

@@ -152,7 +152,7 @@ template <template <class> class Expression, class T>
 inline constexpr bool kCompiles = detail::Detect<Expression, T>::value;
 
 /// A kernel whose __shared__ variables take more than this does not compile.
-inline constexpr size_t kMostStaticSharedBytes = 48 << 10U;
+inline constexpr size_t kMostStaticSharedBytes = 48U << 10U;
 
 namespace detail {
 template <class Strategy>

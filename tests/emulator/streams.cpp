@@ -172,8 +172,8 @@ void cudaGraphSetConditional(cudaGraphConditionalHandle handle, unsigned value) 
   conditions()[handle] = value;
 }
 
-cudaError_t cudaGraphAddNode(cudaGraphNode_t*, cudaGraph_t graph, const void*, const void*, size_t,
-                             cudaGraphNodeParams* loop) {
+cudaError_t cudaGraphAddNode(cudaGraphNode_t*, cudaGraph_t graph, const cudaGraphNode_t*,
+                             const void*, size_t, cudaGraphNodeParams* loop) {
   graph->last_body = &graph->bodies.emplace_back();
   loop->conditional.phGraph_out = &graph->last_body;
   graph->operations->emplace_back(

@@ -145,8 +145,8 @@ cudaError_t cudaStreamEndCapture(cudaStream_t, cudaGraph_t*);
 cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle*, cudaGraph_t, unsigned,
                                              unsigned);
 void cudaGraphSetConditional(cudaGraphConditionalHandle, unsigned);
-cudaError_t cudaGraphAddNode(cudaGraphNode_t*, cudaGraph_t, const void*, const void*, size_t,
-                             cudaGraphNodeParams*);
+cudaError_t cudaGraphAddNode(cudaGraphNode_t*, cudaGraph_t, const cudaGraphNode_t*, const void*,
+                             size_t, cudaGraphNodeParams*);
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t*, cudaGraph_t, unsigned);
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t);
 cudaError_t cudaGraphLaunch(cudaGraphExec_t, cudaStream_t);
