@@ -44,7 +44,9 @@ class CubBatched {
  private:
   size_t copy(cudaStream_t stream) {
     size_t bytes = scratch_.size();
-    STRATBENCH_CHECK(cub::DeviceMemcpy::Batched(scratch_.data(), bytes, from_.data(), to_.data(),
+    // The CUB of CUDA 12.4 does not compile with constant sources, although it only reads them.
+    auto** const from = const_cast<char**>(from_.data());
+    STRATBENCH_CHECK(cub::DeviceMemcpy::Batched(scratch_.data(), bytes, from, to_.data(),
                                                 sizes_.data(), from_.size(), stream));
     return bytes;
   }

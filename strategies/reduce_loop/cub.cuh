@@ -10,11 +10,8 @@
 #include <stratbench/core/buffer.hpp>
 #include <stratbench/core/stream.hpp>
 #include <stratbench/core/sum.cuh>
+#include <stratbench/reduce_loop/cub_sum.cuh>
 #include <stratbench/reduce_loop/problem.cuh>
-
-#include <thrust/iterator/counting_iterator.h>
-#include <cub/device/device_reduce.cuh>
-#include <cuda/std/functional>
 
 namespace stratbench::reduce_loop {
 
@@ -44,12 +41,9 @@ class Cub {
 
  private:
   size_t reduce(const CoefficientsOf<Problem>& coefficients, cudaStream_t stream) {
-    size_t bytes = scratch_.size();
-    STRATBENCH_CHECK(cub::DeviceReduce::TransformReduce(
-        scratch_.data(), bytes, thrust::counting_iterator<size_t>(0), total_.data(),
-        problem_.size(), cuda::std::plus<Sum>{}, TermAt<Problem>{problem_, coefficients}, Sum{},
-        stream));
-    return bytes;
+    return sum_with_cub<Sum>(scratch_.data(), scratch_.size(),
+                             TermAt<Problem>{problem_, coefficients}, problem_.size(),
+                             total_.data(), stream);
   }
 
   Problem problem_;

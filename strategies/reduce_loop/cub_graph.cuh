@@ -10,10 +10,8 @@
 #include <stratbench/core/iterators.cuh>
 #include <stratbench/core/launch.cuh>
 #include <stratbench/core/sum.cuh>
+#include <stratbench/reduce_loop/cub_sum.cuh>
 #include <stratbench/reduce_loop/device_state.cuh>
-
-#include <cub/device/device_reduce.cuh>
-#include <cuda/std/functional>
 
 namespace stratbench::reduce_loop {
 
@@ -81,12 +79,8 @@ class CubGraph {
   }
 
   size_t reduce(cudaStream_t stream) {
-    size_t bytes = scratch_.size();
-    STRATBENCH_CHECK(cub::DeviceReduce::TransformReduce(
-        scratch_.data(), bytes, thrust::counting_iterator<size_t>(0),
-        TabulatingOutput<PassForCub<Problem>>{pass_}, pass_.problem.size(), cuda::std::plus<Sum>{},
-        pass_, Sum{}, stream));
-    return bytes;
+    return sum_with_cub<Sum>(scratch_.data(), scratch_.size(), pass_, pass_.problem.size(),
+                             TabulatingOutput<PassForCub<Problem>>{pass_}, stream);
   }
 
   int batch_;
