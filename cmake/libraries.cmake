@@ -34,6 +34,9 @@ if(STRATBENCH_BENCH)
   target_link_libraries(stratbench_bench
     PUBLIC stratbench::strategies
     PRIVATE benchmark::benchmark ${CMAKE_DL_LIBS})
+  # An installed harness needs only zlib's shared library, which every Linux has.
+  target_link_libraries(stratbench_bench
+    PRIVATE "$<BUILD_INTERFACE:ZLIB::ZLIB>" "$<INSTALL_INTERFACE:-l:libz.so.1>")
   # Only for compiling: no installed header that a study includes needs it.
   target_include_directories(stratbench_bench SYSTEM PRIVATE
     "$<TARGET_PROPERTY:nlohmann_json::nlohmann_json,INTERFACE_INCLUDE_DIRECTORIES>")

@@ -1,6 +1,6 @@
 add_executable(host_tests cpp/numbers_test.cpp cpp/fasta_test.cpp cpp/core_test.cpp
   cpp/conditions_test.cpp cpp/median_test.cpp cpp/direct_method_test.cu cpp/dense_check_test.cu
-  cpp/forecast_test.cpp cpp/matrix_market_test.cpp ../bench/reduce_loop/alignment.cpp
+  cpp/cgroup_test.cpp cpp/forecast_test.cpp cpp/matrix_market_test.cpp ../bench/reduce_loop/alignment.cpp
   ../bench/solver_loop/matrix_market.cpp)
 add_executable(gpu_tests cpp/gpu_main.cpp cpp/compaction_test.cu cpp/event_loop_test.cu
   cpp/shipped_patterns_test.cu cpp/shipped_loops_test.cu cpp/shipped_copies_test.cu)
@@ -32,9 +32,14 @@ stratbench_add_study(simulated SOURCES simulated/study.cpp)
 stratbench_add_study(forgetful SOURCES forgetful/study.cu)
 stratbench_add_study(slips SOURCES slips/race.cu)
 stratbench_add_study(wide SOURCES wide/study.cu)
+stratbench_add_study(refused SOURCES refused/study.cpp mock_runtime.cpp)
+foreach(call cudaDriverGetVersion cudaGetDeviceCount cudaSetDevice cudaGetDevice
+    cudaDeviceGetAttribute cudaFuncGetAttributes)
+  target_link_options(stratbench-refused PRIVATE "$<HOST_LINK:LINKER:--wrap=${call}>")
+endforeach()
 add_subdirectory(debug)
 set(test_studies stratbench-faulty stratbench-simulated stratbench-forgetful stratbench-slips
-  stratbench-wide stratbench-debug)
+  stratbench-wide stratbench-refused stratbench-debug)
 set_target_properties(${test_studies} PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 

@@ -54,7 +54,7 @@ def test_a_run_that_ends_by_itself(tmp_path, changes, events):
     path = model(tmp_path, **changes)
     assert check("event_loop", "batch=7,8 sink=memory,csv", "--input", path) == for_one_run()
     assert re.fullmatch(
-        r"(\d+\.\d{6},0\n)*", log := solve("event_loop", "cpu_single", "", "--input", path)
+        r"(\d+\.\d{6},0\n)*", log := solve("event_loop", "cpu_single", "sink=csv", "--input", path)
     )
     assert log.count("\n") == events
 

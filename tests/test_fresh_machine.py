@@ -11,7 +11,7 @@ pytestmark = pytest.mark.skipif(shutil.which("apt-get") is None, reason="there i
 
 HIDDEN = [
     f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON"
-    for name in ("benchmark", "nlohmann_json", "GTest", "Boost")
+    for name in ("benchmark", "nlohmann_json", "GTest", "Boost", "ZLIB")
 ]
 NO_GITHUB = [
     "GIT_CONFIG_COUNT=1",
@@ -65,6 +65,6 @@ def test_with_no_source_of_packages_one_short_message_says_what_to_install(tmp_p
     python = f"-DPython3_EXECUTABLE={tmp_path / 'bare' / 'bin' / 'python'}"
     said = as_a_user(*cmake, *HIDDEN, python, cwd=tmp_path, status=1).stderr
     assert said.count("CMake Error") == 1
-    assert "apt-get install libbenchmark-dev nlohmann-json3-dev libgtest-dev" in said
+    assert "apt-get install libbenchmark-dev nlohmann-json3-dev zlib1g-dev libgtest-dev" in said
     assert "pip install 'jinja2" in said
     assert len(said.splitlines()) < 20

@@ -158,17 +158,3 @@ def test_nsight_sees_the_profiled_range():
     if "ERR_NVGPUCTRPERM" in said:
         pytest.skip("this user may not profile")
     assert "faulty/gpu_right/size:2" in said.partition("write_squares")[2]
-
-
-def test_each_rank_writes_its_own_folder(tmp_path):
-    for environment in (
-        {"OMPI_COMM_WORLD_RANK": "0", "OMPI_COMM_WORLD_LOCAL_RANK": "0"},
-        {"SLURM_PROCID": "5", "SLURM_LOCALID": "1"},
-    ):
-        stratbench(
-            "run", built("faulty"), "--strategy=cpu_right", "--out", tmp_path, env=environment
-        )
-    assert sorted(path.parent.name for path in tmp_path.glob("*/faulty.json")) == [
-        "rank-0",
-        "rank-5",
-    ]

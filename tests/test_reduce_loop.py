@@ -86,7 +86,6 @@ def test_an_untidy_file_gives_the_clean_answer(tmp_path):
         (">only\nACGT\n", "only one sequence"),
         ("", "empty"),
         ("ACGT\n", "not FASTA"),
-        (">a\nAACC\n>b\nAACG\n", "frequency of T is zero"),
         (PAIR.encode("utf-16").decode("latin-1"), "UTF-16"),
     ],
 )

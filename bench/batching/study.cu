@@ -18,18 +18,19 @@ namespace {
 
 class ManyPieces : public WorkloadDefaults {
  public:
-  explicit ManyPieces(const Point& point) : host_(point.count("piece") * point.count("pieces")) {
+  explicit ManyPieces(const Point& point)
+      : seed_(point.seed(kNoiseSeed)), host_(point.count("piece") * point.count("pieces")) {
     const size_t piece = point.count("piece");
     const size_t stride = ceil_div(piece + 1, 256) * 256;
     std::vector<size_t> places(point.count("pieces"));
     const bool even = point.is("spacing", "even");
-    SplitMix random(1);
+    SplitMix random(point.seed(1));
     for (size_t i = 0; i < places.size(); ++i) {
       places[i] = i * stride;
       if (!even) std::swap(places[i], places[random.below(i + 1)]);
     }
 
-    fill_with_noise(host_.data(), host_.size());
+    fill_with_noise(host_.data(), host_.size(), seed_);
     std::vector<char> scattered(places.size() * stride);
     for (size_t i = 0; i < places.size(); ++i) {
       std::memcpy(&scattered[places[i]], &host_[i * piece], piece);
@@ -53,10 +54,11 @@ class ManyPieces : public WorkloadDefaults {
 
   template <class Strategy>
   void check(Strategy&) {
-    expect_noise(host_.data(), host_.size());
+    expect_noise(host_.data(), host_.size(), seed_);
   }
 
  private:
+  uint64_t seed_;
   PinnedBuffer<char> host_;
   DeviceBuffer<char> device_;
   Job job_{};
@@ -73,7 +75,8 @@ int main(int argc, char** argv) {
   study.axes = {
       Axis::count("piece", "Size of each piece", 4096, 1, 0x1p30).in("bytes"),
       Axis::count("pieces", "Number of pieces", 256, 1, 65536),
-      Axis::choice("spacing", "Of the pieces on the device", {"scattered", "even"}).optional()};
+      Axis::choice("spacing", "Of the pieces on the device", {"scattered", "even"}).optional(),
+      Axis::seed()};
   study.quick = {"pieces=2,256"};
   study.standard = {"piece=64,4KiB,256KiB pieces=1,2,16,256", "piece=64,4KiB pieces=2048",
                     "piece=8KiB,1MiB pieces=1", "spacing=even piece=64,4KiB pieces=16,256"};

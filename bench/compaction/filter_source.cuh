@@ -22,8 +22,10 @@ class FilterSource {
   /// Values have 31 bits, so that a limit can keep them all, and poison is never one of them.
   explicit FilterSource(const bench::Point& point)
       : values_(point.count("items")), limit_(point.number("density") * 0x1p31) {
-    bench::parallel_for(items(), kCheckGrain,
-                        [&](size_t item) { values_[item] = bench::SplitMix::at(3, item) >> 33U; });
+    const uint64_t seed = point.seed(3);
+    bench::parallel_for(items(), kCheckGrain, [&](size_t item) {
+      values_[item] = bench::SplitMix::at(seed, item) >> 33U;
+    });
     expected_ = fingerprint(&values_[0], items(), limit_);
   }
 

@@ -106,10 +106,11 @@ std::vector<uint8_t> planted_counts(const bench::Point& point) {
   const double density = point.number("density");
   const bool sorted = point.is("order", "sorted");
   const bool always_four = point.is("hits", "four");
+  const uint64_t seed = point.seed(2);
   std::vector<uint8_t> counts(point.count("items"));
   bench::parallel_for(counts.size(), 1U << 18U, [&](size_t item) {
     const double rank = sorted ? static_cast<double>(item) / static_cast<double>(counts.size())
-                               : SplitMix::for_item(2, item).uniform();
+                               : SplitMix::for_item(seed, item).uniform();
     if (rank >= density) return;
     counts[item] = always_four ? kMostHits : 1 + static_cast<uint8_t>(rank / density * kMostHits);
   });

@@ -18,7 +18,8 @@ int main(int argc, char** argv) {
       Axis::precision(),
       Axis::choice("order", "Of the items, by their number of hits", {"shuffled", "sorted"})
           .optional(),
-      Axis::choice("hits", "Of an item that has any", {"mixed", "four"}).optional()};
+      Axis::choice("hits", "Of an item that has any", {"mixed", "four"}).optional(),
+      Axis::seed()};
   const std::string untuned = " block=256 chunks=16";
   const std::string bare = "solver=none target=device items=2^24";
   study.quick = {"density=0.01,0.1,1"};

@@ -14,7 +14,8 @@ class ManyPairs : public bench::WorkloadDefaults {
 
  public:
   explicit ManyPairs(const bench::Point& point)
-      : sites_(point.count("sites")),
+      : seed_(point.seed(1)),
+        sites_(point.count("sites")),
         pitch_(ceil_div(sites_, 4) * 4),
         alignment_(point.input ? parse_fasta(*point.input) : Alignment{}),
         model_(frequencies_at(point, alignment_), point.number("ratio")),
@@ -89,7 +90,7 @@ class ManyPairs : public bench::WorkloadDefaults {
       const auto [i, j] = pairs_.empty() ? std::pair(2 * number, 2 * number + 1) : pairs_[number];
       const Alignment pair = sequences_of(number);
       const SearchEnd end{found_[number].time, found_[number].step, found_[number].passes};
-      std::printf("%zu,%zu,%.9f\n", i, j, model_.distance(end, count_pairs(pair[0], pair[1])));
+      std::printf("%zu,%zu,%.9g\n", i, j, model_.distance(end, count_pairs(pair[0], pair[1])));
     }
   }
 
@@ -98,11 +99,12 @@ class ManyPairs : public bench::WorkloadDefaults {
   Alignment sequences_of(size_t number) const {
     if (!pairs_.empty())
       return {alignment_[pairs_[number].first], alignment_[pairs_[number].second]};
-    auto random = bench::SplitMix::for_item(1, number);
+    auto random = bench::SplitMix::for_item(seed_, number);
     const double time = random.between(0.05, 3);
     return model_.simulate_pair(sites_, time, random.next());
   }
 
+  uint64_t seed_;
   size_t sites_;
   size_t pitch_;
   Alignment alignment_;

@@ -49,8 +49,8 @@ uint64_t simulate(const Network& network, uint64_t most_events,
   std::vector<double> counts = network.initial;
   double time = 0;
   for (uint64_t step = 0; step < most_events; ++step) {
-    const Event first =
-        (method == Method::direct ? direct : first_reaction)(network, counts, run, step);
+    const Event first = (method == Method::direct ? direct : first_reaction)(
+        network, counts, network.first_run + run, step);
     time += first.wait;
     if (first.reaction < 0 || time > network.final_time) return step;
     for (const auto& [species, change] : network.reactions[first.reaction].changes) {

@@ -27,7 +27,7 @@ __host__ __device__ inline double uniform_at(uint64_t run, uint64_t step, size_t
   const uint64_t seed = bench::SplitMix::at(2024, run);
   const uint64_t bits = bench::SplitMix::at(seed, step * kMostReactions + reaction);
   // The bits become a mantissa, from 1 to 2, because converting an integer does not vectorise.
-  return with_same_bits<double>(0x3FF0000000000000 | bits >> 12U) - (1 - 0x1p-53);
+  return with_same_bits<double>(0x3FF0000000000000U | bits >> 12U) - (1 - 0x1p-53);
 }
 
 enum class Method : std::uint8_t { first_reaction, direct };

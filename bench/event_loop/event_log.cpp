@@ -44,8 +44,9 @@ void write_events(std::FILE* file, Formatter formatter, const Event* events, siz
     write_with_to_chars(file, events, count);
     return;
   }
+  const char* const format = formatter == Formatter::all_digits ? "%.17g,%d\n" : "%f,%d\n";
   for (size_t i = 0; i < count; ++i) {
-    require(std::fprintf(file, "%f,%d\n", events[i].wait, events[i].reaction) > 0);
+    require(std::fprintf(file, format, events[i].wait, events[i].reaction) > 0);
   }
 }
 

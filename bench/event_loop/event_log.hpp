@@ -1,4 +1,4 @@
-// The "%f,%d\n" lines of an event log, by two formatters that write the same bytes.
+// The lines of an event log. The two formatters that are timed write the same "%f,%d\n" bytes.
 #pragma once
 
 #include <stratbench/bench/event_loop/event.hpp>
@@ -9,7 +9,11 @@
 
 namespace stratbench::gillespie {
 
-enum class Formatter : std::uint8_t { fprintf, to_chars };
+enum class Formatter : std::uint8_t {
+  fprintf,
+  to_chars,
+  all_digits,  ///< For answers, since six decimals would print a fast model's waits as zero.
+};
 
 /// Throws std::system_error if the file cannot take them.
 void write_events(std::FILE* file, Formatter formatter, const Event* events, size_t count);

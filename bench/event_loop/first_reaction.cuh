@@ -47,6 +47,7 @@ struct FirstReaction {
   size_t reactions;
   size_t species;
   double final_time;
+  uint64_t first_run = 0;
 
   static bool fits(const Reaction& reaction) {
     return reaction.order() <= Order && reaction.changes.size() <= Changes;
@@ -87,7 +88,7 @@ struct FirstReaction {
   __host__ __device__ Row item(size_t index) const { return rows[index]; }
 
   __host__ __device__ double draw(uint64_t run, uint64_t step, size_t index) const {
-    return minus_one_over_log(uniform_at(run, step, index));
+    return minus_one_over_log(uniform_at(first_run + run, step, index));
   }
 
   __host__ __device__ Sum term(const Row& row, const State&, double drawn,
@@ -128,14 +129,15 @@ struct FirstReaction {
   void draw_many(uint64_t run, uint64_t first_step, size_t steps, double* draws) const {
     for (size_t step = 0; step < steps; ++step) {
       double* const row = draws + step * reactions;
-      for (size_t i = 0; i < reactions; ++i) row[i] = uniform_at(run, first_step + step, i);
+      for (size_t i = 0; i < reactions; ++i)
+        row[i] = uniform_at(first_run + run, first_step + step, i);
     }
     for (size_t i = 0; i < steps * reactions; ++i) draws[i] = minus_one_over_log(draws[i]);
   }
 
   // The rest is for cpu_direct.
   double rate(const Row& row, const double* counts) const { return term(row, {}, 1, counts).key; }
-  double pick(uint64_t run, uint64_t step) const { return uniform_at(run, step, 1); }
+  double pick(uint64_t run, uint64_t step) const { return uniform_at(first_run + run, step, 1); }
 
   template <class Visit>
   void each_read(const Row& row, Visit visit) const {

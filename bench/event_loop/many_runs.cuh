@@ -29,8 +29,8 @@ class ManyRunsWorkload : public bench::WorkloadDefaults {
       refuse_unless_comparable(events_in(expected_direct_), events_in(expected_));
     }
     const bench::Side side = bench::side_of(strategy);
-    const Problem problem{rows_.on(side), initial_.on(side), rows_.size(), initial_.size(),
-                          network_.final_time};
+    const Problem problem{rows_.on(side),  initial_.on(side),   rows_.size(),
+                          initial_.size(), network_.final_time, network_.first_run};
     return {{problem, most_events_, {}}, static_cast<int>(count_)};
   }
 

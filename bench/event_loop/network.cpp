@@ -52,15 +52,15 @@ class Field {
   [[nodiscard]] double number(double least, double most) const {
     if (!value_.is_number()) refuse("must be a number, not ", value_.type_name());
     const auto number = value_.get<double>();
-    if (number < 0) refuse(number, " is negative");
-    if (number < least) refuse(number, " is below the least allowed, ", least);
-    if (number > most) refuse(number, " is over the limit of ", most);
+    if (number < 0) refuse(value_.dump(), " is negative");
+    if (number < least) refuse(value_.dump(), " is below the least allowed, ", least);
+    if (number > most) refuse(value_.dump(), " is over the limit of ", most);
     return number;
   }
 
   [[nodiscard]] double whole(double least, double most) const {
     const double found = number(least, most);
-    if (found != std::floor(found)) refuse(found, " is not a whole number");
+    if (found != std::floor(found)) refuse(value_.dump(), " is not a whole number");
     return found;
   }
 
@@ -94,6 +94,18 @@ json parse_json(const bench::Input& input) {
   } catch (const json::exception& error) {
     const std::string cause = error.what();
     throw BadInput(text(input.path, ": malformed JSON: ", cause.substr(cause.find("] ") + 2, 300)));
+  }
+}
+
+/// Adds the keys of `entry` that are not read. Those that only describe a model are left out.
+void note_ignored_keys(const Field& entry, const std::set<std::string>& read, const char* place,
+                       std::set<std::string>& ignored) {
+  static const std::set<std::string> descriptive = {"$schema", "author",  "comment", "description",
+                                                    "id",      "licence", "license", "name",
+                                                    "notes",   "source",  "title"};
+  for (const auto& item : entry.object().items()) {
+    if (read.count(item.key()) != 0 || descriptive.count(item.key()) != 0) continue;
+    ignored.insert(text(json(item.key()).dump(-1, ' ', true), " of ", place));
   }
 }
 
@@ -136,8 +148,12 @@ Network parse_network(const bench::Input& input) {
   Network network;
   network.final_time = model["t_final"].number(1e-100, 1e100);
   network.intervals = static_cast<int>(model["n_intervals"].whole(1, 10000));
+  std::set<std::string> ignored;
+  note_ignored_keys(model, {"t_final", "n_intervals", "species", "reactions"}, "the model",
+                    ignored);
   std::map<std::string, int> indices;
   for (const Field& entry : model["species"].list(kMostSpecies)) {
+    note_ignored_keys(entry, {"initial"}, "a species", ignored);
     network.species.push_back(entry["name"].name());
     network.initial.push_back(entry["initial"].whole(0, 1e15));
     if (!indices.emplace(network.species.back(), indices.size()).second) {
@@ -145,12 +161,14 @@ Network parse_network(const bench::Input& input) {
     }
   }
   for (const Field& entry : model["reactions"].list(kMostReactions)) {
+    note_ignored_keys(entry, {"rate", "reactants", "products"}, "a reaction", ignored);
     network.reactions.push_back(read_reaction(entry, indices));
   }
+  network.ignored_keys.assign(ignored.begin(), ignored.end());
   return network;
 }
 
-Network seeded_network(size_t reactions) {
+Network seeded_network(size_t reactions, uint64_t seed) {
   constexpr double kMolecules = 100;
   const size_t species = std::max<size_t>(3, reactions / 4);
   Network network;
@@ -158,7 +176,7 @@ Network seeded_network(size_t reactions) {
   network.initial.assign(species, kMolecules);
   for (size_t index = 0; index < species; ++index) network.species.push_back(text("S", index));
 
-  bench::SplitMix random(1);
+  bench::SplitMix random(seed);
   while (network.reactions.size() + 2 <= reactions) {
     const auto a = static_cast<int>(random.below(species));
     const auto b = static_cast<int>(random.below(species));

@@ -4,6 +4,7 @@
 #include <stratbench/bench/harness/axis.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <string>
 #include <vector>
@@ -29,6 +30,8 @@ struct Network {
   std::vector<Reaction> reactions;
   double final_time = 0;
   int intervals = 1;
+  uint64_t first_run = 0;  ///< Added to each run's number, which gives other random numbers.
+  std::vector<std::string> ignored_keys;  ///< Those that may have changed the model's meaning.
 
   [[nodiscard]] double sample_time(int sample) const {
     return sample == intervals ? final_time : sample * final_time / intervals;
@@ -40,6 +43,6 @@ Network parse_network(const bench::Input& input);
 
 /// Pairs A + B <-> C that are in balance at 100 molecules of each, so it never dies out or
 /// explodes.
-Network seeded_network(size_t reactions);
+Network seeded_network(size_t reactions, uint64_t seed = 1);
 
 }  // namespace stratbench::gillespie

@@ -5,6 +5,8 @@
 #include <stratbench/event_loop/cpu_direct.cuh>
 #include <stratbench/event_loop/side_by_side_drawn.cuh>
 
+#include <iostream>
+
 using namespace stratbench;
 using namespace stratbench::bench;
 using namespace stratbench::gillespie;
@@ -12,7 +14,12 @@ using namespace stratbench::gillespie;
 namespace {
 
 std::string axes_of_model(const Input& input) {
-  const std::vector<Reaction> reactions = parse_network(input).reactions;
+  const Network network = parse_network(input);
+  for (const std::string& key : network.ignored_keys) {
+    std::cerr << "warning: " << input.path << ": the key " << key
+              << " is ignored, so the model may not mean what you intend\n";
+  }
+  const std::vector<Reaction>& reactions = network.reactions;
   const bool narrow = std::all_of(reactions.begin(), reactions.end(), Narrow::fits);
   return text("reactions=", reactions.size(), narrow ? "" : " rows=wide");
 }
@@ -21,10 +28,13 @@ void check_limits(const Point& point) {
   if (!point.input && point.count("reactions") < 2) {
     throw BadInput("--set reactions: the seeded network needs at least 2");
   }
+  if (!point.solving && point.number("events") > 1e9) {
+    throw BadInput("--set events: a timed run may have 10^9 at most");
+  }
   if (point.count("trajectories") == 0) return;
   if (point.solving) {
-    if (point.input && point.count("events") == 0) return;
-    throw BadInput("--set trajectories samples a model to its t_final: give --input, not events");
+    if (point.input) return;
+    throw BadInput("--set trajectories samples a model to its t_final: give --input");
   }
   if (!point.is("sink", "memory")) throw BadInput("--set sink: many trajectories write no records");
   if (point.number("trajectories") * point.number("reactions") * timed_events(point) > 1e10) {
@@ -62,7 +72,7 @@ int main(int argc, char** argv) {
       Axis::choice("formatter", "For csv; usual is fprintf in the *_sync strategies only",
                    {"usual", "fprintf", "to_chars"})
           .optional(),
-      Axis::count("events", "The most in a run; 0 is 10000, or all of a model in solve", 0, 0, 1e9)
+      Axis::count("events", "The most in a run; 0 is 10000, or all of a model in solve", 0, 0, 1e14)
           .optional(),
       Axis::choice("rows", "Room in a table row: 2 molecules and 4 changes, or 6 and 12",
                    {"narrow", "wide"})
@@ -70,7 +80,8 @@ int main(int argc, char** argv) {
       Axis::count("trajectories", "Runs to race at once, or to sample; 0 is one run and its events",
                   0, 0, 1e7)
           .optional(),
-      Axis::choice("print", "Of the trajectories", {"moments", "each"}).solve_only()};
+      Axis::choice("print", "Of the trajectories", {"moments", "each"}).solve_only(),
+      Axis::seed()};
   study.size_axis = "reactions";
   study.standard = {"reactions=32 batch=100,1000,2500", "reactions=2,256,4096 batch=1000",
                     "sink=csv batch=1000", "sink=csv formatter=fprintf,to_chars batch=1000",

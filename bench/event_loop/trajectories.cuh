@@ -8,13 +8,15 @@
 
 namespace stratbench::gillespie {
 
-/// A model that needs more events than this to reach its final time is taken to explode.
+/// Unless the user lifts it, this limit stops a model that explodes before its final time.
 inline constexpr uint64_t kMostEvents = 10'000'000;
 
-inline void refuse_if_exploding(const std::string& path, uint64_t events) {
-  if (events <= kMostEvents) return;
-  throw bench::BadInput(bench::text(path, ": over the limit of ", kMostEvents,
-                                    " events before t_final; the model may explode"));
+inline void refuse_if_exploding(const std::string& path, uint64_t events,
+                                uint64_t limit = kMostEvents) {
+  if (events <= limit) return;
+  throw bench::BadInput(bench::text(path, ": over the limit of ", limit,
+                                    " events before t_final; if the model does not explode, ",
+                                    "lift the limit with --set events=N"));
 }
 
 /// Follows an event log, and samples the counts that it implies.
@@ -64,7 +66,7 @@ void sample_side_by_side(const event_loop::Job<Problem>& job, const Network& net
       Problem until_sample = job.problem;
       until_sample.final_time = network.sample_time(sample);
       for (const auto& run : runs.advance(until_sample, stream)) {
-        refuse_if_exploding(path, run.events);
+        refuse_if_exploding(path, run.events, job.most_events - 1);
       }
       const std::vector<double> counts = runs.cells();
       for (uint64_t run = 0; run < count; ++run) {

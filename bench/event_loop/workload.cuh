@@ -17,11 +17,19 @@ template <class Strategy>
 using WaitsForEachEvent = std::enable_if_t<Strategy::kWaitsForEachEvent>;
 
 inline Network network_at(const bench::Point& point) {
-  return point.input ? parse_network(*point.input) : seeded_network(point.count("reactions"));
+  Network network = point.input ? parse_network(*point.input)
+                                : seeded_network(point.count("reactions"), point.seed(1));
+  network.first_run = point.seed(0);
+  return network;
 }
 
 inline uint64_t timed_events(const bench::Point& point) {
   return point.count("events") != 0 ? point.count("events") : 10'000;
+}
+
+/// For a run that is meant to reach the model's final time.
+inline uint64_t event_limit(const bench::Point& point) {
+  return point.count("events") != 0 ? point.count("events") : kMostEvents;
 }
 
 inline bool draws_other_events(const Info& strategy) {
@@ -61,8 +69,9 @@ class Workload : public bench::WorkloadDefaults {
         network_(network_at(point)),
         rows_(Problem::tabulate(network_)),
         initial_(network_.initial),
-        whole_run_(point.solving && point.input && point.count("events") == 0),
-        most_events_(whole_run_ ? kMostEvents + 1 : timed_events(point)) {
+        whole_run_(point.solving && point.input &&
+                   (point.count("events") == 0 || point.count("trajectories") != 0)),
+        most_events_(whole_run_ ? event_limit(point) + 1 : timed_events(point)) {
     if (point.solving) return;
     if (point.is("sink", "csv")) log_.emplace();
     expected_.emplace(network_, most_events_, log_.has_value(), Method::first_reaction);
@@ -72,8 +81,8 @@ class Workload : public bench::WorkloadDefaults {
   event_loop::Job<Problem> job(const Info& strategy) {
     if (draws_other_events(strategy) && expected_) expect_direct_method();
     const bench::Side side = bench::side_of(strategy);
-    const Problem problem{rows_.on(side), initial_.on(side), rows_.size(), initial_.size(),
-                          network_.final_time};
+    const Problem problem{rows_.on(side),  initial_.on(side),   rows_.size(),
+                          initial_.size(), network_.final_time, network_.first_run};
     return {problem, most_events_, sink()};
   }
 
@@ -145,7 +154,7 @@ class Workload : public bench::WorkloadDefaults {
   template <class Strategy>
   void run_within_limit(Strategy& strategy, cudaStream_t stream, uint64_t number) {
     const uint64_t events = strategy.run(stream, number).events;
-    if (whole_run_) refuse_if_exploding(point_.input->path, events);
+    if (whole_run_) refuse_if_exploding(point_.input->path, events, most_events_ - 1);
   }
 
   std::function<void(const Event*, size_t)> sink() {
@@ -168,6 +177,7 @@ class Workload : public bench::WorkloadDefaults {
     const bool slow = point_.is("formatter", "usual") ? kCompiles<WaitsForEachEvent, Strategy>
                                                       : point_.is("formatter", "fprintf");
     formatter_ = slow ? Formatter::fprintf : Formatter::to_chars;
+    if (point_.solving && !point_.is("sink", "csv")) formatter_ = Formatter::all_digits;
   }
 
   bench::Point point_;

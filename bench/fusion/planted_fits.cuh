@@ -34,7 +34,8 @@ class PlantedFits : public bench::WorkloadDefaults {
     for (int m = 0; m < kSamples; ++m) {
       for (int k = 0; k < kSamples; ++k) cosines_[m][k] = std::cos(M_PI * k * (m + 0.5) / kSamples);
     }
-    bench::parallel_for(ceil_div(count_, kGroup), 4, [&](size_t group) { plant(group); });
+    const uint64_t seed = point.seed(5);
+    bench::parallel_for(ceil_div(count_, kGroup), 4, [&](size_t group) { plant(group, seed); });
   }
 
   Job<Real, P> job(const Info& strategy) {
@@ -102,8 +103,8 @@ class PlantedFits : public bench::WorkloadDefaults {
   /// Series are planted a group at a time, so that the writes fill whole cache lines.
   static constexpr size_t kGroup = 64;
 
-  void plant(size_t group) {
-    auto random = bench::SplitMix::for_item(5, group);
+  void plant(size_t group, uint64_t seed) {
+    auto random = bench::SplitMix::for_item(seed, group);
     const size_t first = group * kGroup;
     const size_t size = std::min(kGroup, count_ - first);
     double beta[kGroup][P];

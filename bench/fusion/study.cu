@@ -14,7 +14,7 @@ int main(int argc, char** argv) {
                     .only({"4", "8", "12", "16", "24"})
                     .in("functions"),
                 Axis::count("series", "Independent fits, of 128 samples each", 0x1p18, 1, 0x1p22),
-                Axis::precision()};
+                Axis::precision(), Axis::seed()};
   study.tuning = "cap=64,128,192";
   study.quick = {"basis=4,8,16 series=2^14"};
   study.standard = {"basis=4,8,12,16,24 series=256,2^18", "series=16,8192",

@@ -37,6 +37,12 @@ Axis Axis::precision() {
   return choice("precision", "Floating-point type", {"double", "float"}).optional();
 }
 
+Axis Axis::seed() {
+  Axis axis = count("seed", "Picks other random numbers", 0, 0, 0x1p32 - 1).in("").optional();
+  axis.kind = Kind::label;
+  return axis;
+}
+
 Axis Axis::in(std::string new_unit) const {
   Axis axis = *this;
   axis.unit = std::move(new_unit);
@@ -74,12 +80,16 @@ std::string Axis::canonical(const std::string& typed) const {
     throw BadInput(
         text(typed, " is outside the limits, ", plain_digits(least), " to ", plain_digits(most)));
   }
-  if (kind == Kind::count && number != std::floor(number)) {
+  if (kind != Kind::real && number != std::floor(number)) {
     throw BadInput(text(typed, " is not a whole number"));
   }
   return value;
 }
 
 double Point::number(const std::string& axis) const { return parse_number(values.at(axis)); }
+
+uint64_t Point::seed(uint64_t usual) const {
+  return values.count("seed") == 0 ? usual : usual + (uint64_t{count("seed")} << 32U);
+}
 
 }  // namespace stratbench::bench

@@ -11,7 +11,12 @@
 namespace stratbench::bench {
 
 struct Axis {
-  enum class Kind : std::uint8_t { count, real, choice };
+  enum class Kind : std::uint8_t {
+    count,
+    real,
+    choice,
+    label,  ///< A whole number that is no size, so nothing lies between two values.
+  };
   enum class Use : std::uint8_t {
     always,
     optional,    ///< In a row's name only when off its preset, so adding one renames no row.
@@ -33,11 +38,15 @@ struct Axis {
   /// The first choice is the preset.
   static Axis choice(std::string name, std::string help, std::vector<std::string> choices);
   static Axis precision();
+  /// For a study that draws random numbers. Read it with `Point::seed`.
+  static Axis seed();
 
   [[nodiscard]] Axis in(std::string new_unit) const;
   [[nodiscard]] Axis only(std::vector<std::string> values) const;
   [[nodiscard]] Axis optional() const;
   [[nodiscard]] Axis solve_only() const;
+
+  [[nodiscard]] bool is_numeric() const { return kind == Kind::count || kind == Kind::real; }
 
   /// The value as a row name spells it. Throws BadInput if the axis does not allow it.
   [[nodiscard]] std::string canonical(const std::string& typed) const;
@@ -62,6 +71,8 @@ struct Point {
   [[nodiscard]] bool is(const std::string& axis, const std::string& value) const {
     return values.at(axis) == value;
   }
+  /// The seed for one use of random numbers. Each use has its own small `usual` seed.
+  [[nodiscard]] uint64_t seed(uint64_t usual) const;
 };
 
 }  // namespace stratbench::bench

@@ -18,21 +18,22 @@ Json flag_names(unsigned flags, const std::map<unsigned, const char*>& names) {
 }
 
 Json value_of(const Axis& axis, const std::string& value) {
-  return axis.kind == Axis::Kind::choice ? Json(value) : Json::parse(value);
+  return axis.is_numeric() ? Json::parse(value) : Json(value);
 }
 
 Json describe(const Axis& axis) {
   Json choices = Json::array();
   for (const std::string& choice : axis.choices) choices.push_back(value_of(axis, choice));
-  return {{"name", axis.name},
-          {"help", axis.help},
-          {"kind", std::array{"count", "real", "choice"}.at(static_cast<size_t>(axis.kind))},
-          {"use", std::array{"always", "optional", "solve_only"}.at(static_cast<size_t>(axis.use))},
-          {"unit", axis.unit},
-          {"default", value_of(axis, axis.preset)},
-          {"least", axis.least},
-          {"most", axis.most},
-          {"choices", choices}};
+  return {
+      {"name", axis.name},
+      {"help", axis.help},
+      {"kind", std::array{"count", "real", "choice", "label"}.at(static_cast<size_t>(axis.kind))},
+      {"use", std::array{"always", "optional", "solve_only"}.at(static_cast<size_t>(axis.use))},
+      {"unit", axis.unit},
+      {"default", value_of(axis, axis.preset)},
+      {"least", axis.least},
+      {"most", axis.most},
+      {"choices", choices}};
 }
 
 /// The file named as the strategy, or else the one that declares its name.

@@ -21,6 +21,23 @@ void add(Sample& total, const Sample& part, double weight = 1) {
   total.cpu_seconds += weight * part.cpu_seconds;
 }
 
+std::string skip_or_failure(const CudaError& error) {
+  switch (error.code()) {
+    case cudaErrorMemoryAllocation:
+      return "skipped: not enough free GPU or pinned memory";
+    // Under MPS, in a virtual machine or on an older driver, a call can be refused although the
+    // device's attributes promise it.
+    case cudaErrorNotSupported:
+    case cudaErrorCallRequiresNewerDriver:
+    case cudaErrorCooperativeLaunchTooLarge:
+    case cudaErrorInvalidClusterSize:
+    case cudaErrorOperatingSystem:
+      return text("skipped: refused by this GPU, driver or system: ", error.what());
+    default:
+      return text("failed: ", error.what());
+  }
+}
+
 }  // namespace
 
 std::string attempt(const Track& track, const std::function<void()>& step) {
@@ -37,9 +54,7 @@ std::string attempt(const Track& track, const std::function<void()>& step) {
   } catch (const WrongAnswer& wrong) {
     error = text("failed: wrong answer: ", wrong.what());
   } catch (const CudaError& cuda) {
-    error = cuda.code() == cudaErrorMemoryAllocation
-                ? "skipped: not enough free GPU or pinned memory"
-                : text("failed: ", cuda.what());
+    error = skip_or_failure(cuda);
   } catch (const std::exception& other) {
     error = text("failed: ", other.what());
   }

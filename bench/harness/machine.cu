@@ -1,9 +1,11 @@
 #include <stratbench/bench/harness/errors.hpp>
 #include <stratbench/bench/harness/machine.hpp>
+#include <stratbench/core/cgroup.hpp>
 #include <stratbench/core/device.cuh>
 #include <stratbench/core/thread_team.hpp>
 
 #include <array>
+#include <cstdlib>
 #include <fstream>
 #include <limits>
 
@@ -37,6 +39,48 @@ Gpu describe_current_gpu() {
           device_attribute(cudaDevAttrHostNativeAtomicSupported) != 0};
 }
 
+std::string why_no_code_runs() {
+  constexpr int kOldestArchitecture = 75;
+  constexpr int kNewestOfToolkit = CUDART_VERSION < 12080 ? 90 : CUDART_VERSION < 12090 ? 120 : 121;
+  const int own = 10 * device_attribute(cudaDevAttrComputeCapabilityMajor) +
+                  device_attribute(cudaDevAttrComputeCapabilityMinor);
+  if (own < kOldestArchitecture) {
+    return text("the GPU is sm_", own, ", which is too old: stratbench needs sm_",
+                kOldestArchitecture, " or later; pick another with --device");
+  }
+  if (own > kNewestOfToolkit) {
+    return text("the GPU is sm_", own, ", which is newer than CUDA ", version_text(CUDART_VERSION),
+                "; build with a newer toolkit, or with CMAKE_CUDA_ARCHITECTURES=", kNewestOfToolkit,
+                "-virtual");
+  }
+  return text("this binary was built for another GPU, and has no code for sm_", own,
+              "; build it again with CMAKE_CUDA_ARCHITECTURES=", own);
+}
+
+/// Why the GPU, the driver and this binary do not go together; empty if the error says no such
+/// thing.
+std::string mismatch(cudaError_t error, int driver) {
+  const char* const visible = std::getenv("CUDA_VISIBLE_DEVICES");
+  const bool is_hidden = visible != nullptr && (visible[0] == '\0' || visible[0] == '-');
+  if (driver == 0 || is_hidden) return {};
+  switch (error) {
+    case cudaErrorInsufficientDriver:
+    case cudaErrorUnsupportedPtxVersion:
+      return text("the driver is for CUDA ", version_text(driver), ", and this binary was built ",
+                  "with ", version_text(CUDART_VERSION),
+                  "; update the driver, or build with a toolkit that is no newer than it");
+    case cudaErrorSystemDriverMismatch:
+    case cudaErrorCompatNotSupportedOnDevice:
+      return "the driver's library does not match its kernel module; restart the machine after an "
+             "update, or take a compat folder out of LD_LIBRARY_PATH";
+    case cudaErrorNoKernelImageForDevice:
+    case cudaErrorInvalidDeviceFunction:
+      return why_no_code_runs();
+    default:
+      return {};
+  }
+}
+
 }  // namespace
 
 Machine Machine::open(std::optional<int> device) {
@@ -49,7 +93,7 @@ Machine Machine::open(std::optional<int> device) {
   machine.driver = driver == 0 ? "none" : "for CUDA " + version_text(driver);
 
   const cudaError_t status = cudaGetDeviceCount(&machine.devices);
-  if (device && *device >= machine.devices) {
+  if (device && *device >= machine.devices && mismatch(status, driver).empty()) {
     throw BadInput(text("--device ", *device, ": this machine has ", machine.devices, " GPUs"));
   }
   try {
@@ -65,19 +109,26 @@ Machine Machine::open(std::optional<int> device) {
                           full ? " is there, but its memory is full" : " is there, but is taken",
                           "; stop what uses it (see nvidia-smi), or pick another with --device"));
     }
-    machine.why_no_gpu = driver == 0 ? "no NVIDIA driver" : cudaGetErrorString(error.code());
+    machine.why_no_gpu = mismatch(error.code(), driver);
+    machine.has_unusable_gpu = !machine.why_no_gpu.empty();
+    if (!machine.has_unusable_gpu) {
+      machine.why_no_gpu = driver == 0 ? "no NVIDIA driver" : cudaGetErrorString(error.code());
+    }
   }
   return machine;
 }
 
 std::string Machine::why_not(const Info& strategy) const {
   if (strategy.on_cpu()) return {};
+  if (has_unusable_gpu) return why_no_gpu;
   return gpu ? unmet_need(strategy.needs) : "no GPU (" + why_no_gpu + ")";
 }
 
 double free_host_bytes() {
   const std::string available = proc_field("/proc/meminfo", "MemAvailable");
-  return available == "unknown" ? std::numeric_limits<double>::max() : std::stod(available) * 1024;
+  const double in_machine =
+      available == "unknown" ? std::numeric_limits<double>::max() : std::stod(available) * 1024;
+  return std::min(in_machine, cgroup::free_bytes());
 }
 
 }  // namespace stratbench::bench

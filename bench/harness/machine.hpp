@@ -28,6 +28,8 @@ struct Machine {
   std::string toolkit;
   std::string cpu;
   int cores = 0;
+  /// Whether the GPU, its driver and this binary do not go together. `why_no_gpu` then says how.
+  bool has_unusable_gpu = false;
 
   /// Makes `device`, or else the first, current. Throws BadInput if one is named but absent, or if
   /// other processes leave no room on it.

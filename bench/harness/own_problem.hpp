@@ -203,7 +203,7 @@ inline void print_row(const std::vector<double>& numbers) {
 inline void draw_every_axis(Study& study) {
   if (!study.figures.empty()) return;
   for (const Axis& axis : study.axes) {
-    if (axis.kind != Axis::Kind::choice) study.figures.push_back(Figure::time(axis.name));
+    if (axis.is_numeric()) study.figures.push_back(Figure::time(axis.name));
   }
 }
 

@@ -1,5 +1,6 @@
 #include <stratbench/bench/harness/errors.hpp>
 #include <stratbench/bench/harness/input.hpp>
+#include <stratbench/bench/harness/nearest_names.hpp>
 #include <stratbench/bench/harness/numbers.hpp>
 #include <stratbench/bench/harness/plan.hpp>
 
@@ -115,19 +116,23 @@ std::vector<Point> points_of(const Study& study, const Grid& grid, const Point& 
 }
 
 std::vector<Info> chosen_strategies(const Study& study, const std::vector<std::string>& globs) {
-  std::vector<Info> chosen;
-  std::string names;
-  for (const Info& strategy : study.strategies) {
-    names += text(names.empty() ? "" : ", ", strategy.name);
-    const auto matches = [&](const std::string& glob) {
-      return fnmatch(glob.c_str(), strategy.name, 0) == 0;
-    };
-    if (globs.empty() || std::any_of(globs.begin(), globs.end(), matches)) {
-      chosen.push_back(strategy);
+  if (globs.empty()) return study.strategies;
+  const auto matches = [](const std::string& glob, const Info& strategy) {
+    return fnmatch(glob.c_str(), strategy.name, 0) == 0;
+  };
+  for (const std::string& glob : globs) {
+    std::vector<std::string> others;
+    for (const Info& strategy : study.strategies) {
+      if (!matches(glob, strategy)) others.emplace_back(strategy.name);
     }
+    if (others.size() < study.strategies.size()) continue;
+    throw BadInput(text("--strategy ", glob, " matches none of ", study.name,
+                        "'s strategies; the nearest are ", nearest_names(glob, others)));
   }
-  if (chosen.empty()) {
-    throw BadInput(text("--strategy ", globs.front(), " matches none of ", names));
+  std::vector<Info> chosen;
+  for (const Info& strategy : study.strategies) {
+    const auto names_it = [&](const std::string& glob) { return matches(glob, strategy); };
+    if (std::any_of(globs.begin(), globs.end(), names_it)) chosen.push_back(strategy);
   }
   return chosen;
 }

@@ -31,6 +31,19 @@ Machine open_machine(const Options& options) {
   return machine;
 }
 
+bool needs_gpu(const std::vector<Heat>& heats) {
+  return std::any_of(heats.begin(), heats.end(), [](const Heat& heat) {
+    return std::any_of(heat.cases.begin(), heat.cases.end(),
+                       [](const Case& each) { return !each.strategy.on_cpu(); });
+  });
+}
+
+/// Measuring the CPU alone would name it the winner on a machine that has a GPU.
+void refuse_if_gpu_is_unusable(const Machine& machine, const std::vector<Heat>& heats) {
+  if (!machine.has_unusable_gpu || !needs_gpu(heats)) return;
+  throw BadInput(machine.why_no_gpu + ". --strategy 'cpu_*' measures the CPU alone");
+}
+
 void print_description(const Study& study, const Options& options) {
   const Machine machine = open_machine(options);
   Json cannot_run = Json::object();
@@ -43,6 +56,7 @@ void print_description(const Study& study, const Options& options) {
                          {"devices", machine.devices},
                          {"bus_id", machine.gpu ? machine.gpu->bus_id : ""},
                          {"why_no_gpu", machine.why_no_gpu},
+                         {"has_unusable_gpu", machine.has_unusable_gpu},
                          {"cannot_run", cannot_run}})
             << '\n';
 }
@@ -53,8 +67,10 @@ void print_plan(const Study& study, const Options& options, const std::vector<He
     for (const Case& each : heat.cases) names.push_back(each.name);
   }
   if (options.action == Action::plan) {
-    std::cout << one_line(
-                     {{"study", describe(study)}, {"cases", names}, {"takes_more_points", true}})
+    std::cout << one_line({{"study", describe(study)},
+                           {"cases", names},
+                           {"needs_gpu", needs_gpu(heats)},
+                           {"takes_more_points", true}})
               << '\n';
   } else {
     for (const std::string& name : names) std::cout << name << '\n';
@@ -80,6 +96,7 @@ int dispatch(const Study& study, const Options& options) {
   // A runner that is killed takes its child with it.
   if (options.events) prctl(PR_SET_PDEATHSIG, SIGKILL);
   const Machine machine = open_machine(options);
+  refuse_if_gpu_is_unusable(machine, heats);
   Watchdog watchdog(options.breadcrumb, options.deadline_seconds);
   std::optional<Stream> stream;
   if (machine.gpu) stream.emplace();

@@ -31,8 +31,9 @@ class RoundTrip : public WorkloadDefaults {
         output_(input_.size()),
         steps_(steps_for(point.number("ratio"))),
         chunks_(static_cast<int>(point.count("chunks"))) {
+    const uint64_t seed = point.seed(4);
     parallel_for(input_.size(), kGrain,
-                 [&](size_t i) { input_[i] = static_cast<float>(SplitMix::at(4, i) >> 44U); });
+                 [&](size_t i) { input_[i] = static_cast<float>(SplitMix::at(seed, i) >> 44U); });
   }
 
   Job job(const Info&) {
@@ -87,7 +88,8 @@ int main(int argc, char** argv) {
   study.axes = {Axis::count("chunks", "Pieces that the array is cut into", 16, 1, 4096),
                 Axis::real("ratio", "Time of the kernel over that of the upload", 1, 0, 32)
                     .in("compute / copy"),
-                Axis::count("bytes", "Size of the array", 0x1p26, 1, 0x1p30).optional()};
+                Axis::count("bytes", "Size of the array", 0x1p26, 1, 0x1p30).optional(),
+                Axis::seed()};
   study.quick = {"chunks=4,16"};
   study.standard = {"chunks=1,4,16,64,256 ratio=0.25,1,4"};
   study.full = {"chunks=1,2,4,8,16,32,64,256,1024 ratio=0,0.25,0.5,1,2,4,16"};

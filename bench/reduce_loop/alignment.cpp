@@ -26,6 +26,21 @@ std::string shown(char symbol) {
   return std::isprint(byte) != 0 ? text("'", symbol, "'") : text("byte 0x", std::hex, +byte);
 }
 
+/// What other programs mean by a symbol that is refused here, and what to do about it.
+std::string_view usual_meaning(char symbol) {
+  if (symbol == '.') {
+    return "; it usually means the same base as the first sequence, or else a gap, so write the "
+           "base or '-'";
+  }
+  if (symbol == '*') return "; it usually marks a stop codon in a protein, and this needs DNA";
+  if (symbol == '~') return "; it usually pads the ends of a sequence, so write '-'";
+  if (std::isdigit(static_cast<unsigned char>(symbol)) != 0) {
+    return "; digits usually number the sites, as in GenBank's layout, so remove them";
+  }
+  const bool is_letter = std::isalpha(static_cast<unsigned char>(symbol)) != 0;
+  return is_letter ? "; it usually is an amino acid, and this needs DNA" : "";
+}
+
 /// Takes a line off the front of `rest`, whether it ends in LF, CRLF or CR.
 std::string_view take_line(std::string_view& rest) {
   const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
@@ -79,7 +94,7 @@ Alignment parse_fasta(const bench::Input& input) {
       alignment.back().push_back(bases_of(symbol));
       if (alignment.back().back() == 0) {
         throw refuse(records.back(), " has the unknown symbol ", shown(symbol), " at site ",
-                     alignment.back().size());
+                     alignment.back().size(), usual_meaning(symbol));
       }
     }
   }

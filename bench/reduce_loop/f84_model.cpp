@@ -8,6 +8,8 @@
 namespace stratbench::f84 {
 namespace {
 
+constexpr double kLeastStep = 2e-7;
+
 bool holds(unsigned bases, unsigned base) { return (bases >> base & 1U) != 0; }
 
 double summed(const Frequencies& frequencies, unsigned bases) {
@@ -84,13 +86,20 @@ PairCounts count_pairs(const Sequence& first, const Sequence& second) {
   return counts;
 }
 
-Model::Model(const Frequencies& frequencies, double ratio) : frequencies_(frequencies) {
-  const auto [a, c, g, t] = frequencies;
+Model::Model(const Frequencies& frequencies, double ratio)
+    : frequencies_(frequencies),
+      has_too_few_bases_(std::count(frequencies.begin(), frequencies.end(), 0.0) > 1) {
+  // The model divides by frequencies, so a base that never occurs gets one that is merely tiny.
+  std::replace(frequencies_.begin(), frequencies_.end(), 0.0, 1e-12);
+  const auto [a, c, g, t] = frequencies_;
   // A ratio too low for these frequencies is raised to the lowest possible, as in dnadist.
   const double extra_transitions = std::max(ratio * (a + g) * (c + t) - a * g - c * t, 0.0);
   const double within_class = a * g / (a + g) + c * t / (c + t);
   general_share_ = within_class / (extra_transitions + within_class);
-  changes_per_event_ = 2 * (1 - general_share_) * within_class +
+  // In this one term, dnadist gives an absent A or C a frequency of 1e-6, and the sixth decimal
+  // of a distance shows it.
+  const double absent = 1e-6 * static_cast<double>(frequencies[0] == 0 || frequencies[1] == 0);
+  changes_per_event_ = 2 * (1 - general_share_) * (within_class + absent) +
                        general_share_ * (1 - a * a - c * c - g * g - t * t);
 }
 
@@ -125,7 +134,7 @@ double Model::slope(const PairCounts& counts, double time) const {
 SearchEnd Model::search(const PairCounts& counts, int fixed_passes) const {
   SearchEnd at{0.1, 0.1, 0};
   while (fixed_passes != 0 ? at.passes < fixed_passes
-                           : at.passes < 99 && std::abs(at.step) > 2e-7) {
+                           : at.passes < 99 && std::abs(at.step) > kLeastStep) {
     const bool too_far = at.time > 0 && slope(counts, at.time) < 0;
     at.step = too_far ? -std::abs(at.step) / 2 : std::abs(at.step);
     at.time += at.step;
@@ -139,12 +148,15 @@ double Model::distance(const SearchEnd& end, const PairCounts& counts) const {
   for (BaseSet first = 1; first < kAnyBase; ++first) {
     known_in_both += std::accumulate(counts.at(first).begin(), counts.at(first).end() - 1, 0.0);
   }
-  return end.step >= 0.1 || known_in_both == 0 ? -1 : std::abs(end.time * changes_per_event_);
+  if (end.step >= 0.1 || known_in_both == 0) return -1;
+  // The search stops one step short of zero. A single change makes the slope there infinite.
+  if (end.time <= 2 * kLeastStep && slope(counts, 0) <= 0) return 0;
+  return has_too_few_bases_ ? -1 : std::abs(end.time * changes_per_event_);
 }
 
-Alignment Model::simulate_pair(size_t sites) const {
+Alignment Model::simulate_pair(size_t sites, uint64_t seed) const {
   constexpr int kTypicalPasses = 33;
-  SiteDrawer drawer(*this, 0.6, 1);
+  SiteDrawer drawer(*this, 0.6, seed);
   Alignment alignment = drawer.draw_all(sites);
   PairCounts counts = count_pairs(alignment[0], alignment[1]);
   // With the same number of passes at every size, times can be compared along the axis. A handful

@@ -37,7 +37,7 @@ struct SearchEnd {
 
 class Model {
  public:
-  /// `ratio` is that of transitions to transversions. No frequency may be zero.
+  /// `ratio` is that of transitions to transversions.
   Model(const Frequencies& frequencies, double ratio);
 
   [[nodiscard]] SiteChances chances(BaseSet first, BaseSet second) const;
@@ -51,7 +51,7 @@ class Model {
   [[nodiscard]] double changes_per_event() const { return changes_per_event_; }
 
   /// A pair of sequences whose search takes 33 passes, as a typical real pair's does.
-  [[nodiscard]] Alignment simulate_pair(size_t sites) const;
+  [[nodiscard]] Alignment simulate_pair(size_t sites, uint64_t seed = 1) const;
   /// A pair of sequences that are `time` apart.
   [[nodiscard]] Alignment simulate_pair(size_t sites, double time, uint64_t seed) const;
 
@@ -60,6 +60,8 @@ class Model {
   [[nodiscard]] double slope(const PairCounts& counts, double time) const;
 
   Frequencies frequencies_;
+  /// Two bases cannot show both transitions and transversions, and dnadist then gives no estimate.
+  bool has_too_few_bases_;
   double general_share_;
   double changes_per_event_;
 };

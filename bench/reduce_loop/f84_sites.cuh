@@ -19,6 +19,7 @@ inline void add_model_axes(bench::Study& study) {
     study.axes.push_back(
         Axis::real(name, "Base frequency; 0 counts the input", 0, 0, 1).optional());
   }
+  study.axes.push_back(Axis::seed());
 }
 
 /// All zero if none are given.
@@ -36,13 +37,7 @@ inline Frequencies given_frequencies(const bench::Point& point) {
 inline Frequencies frequencies_at(const bench::Point& point, const Alignment& alignment) {
   if (const Frequencies given = given_frequencies(point); given != Frequencies{}) return given;
   if (!point.input) return {0.3, 0.25, 0.15, 0.3};
-  const Frequencies empirical = empirical_frequencies(alignment);
-  for (size_t base = 0; base < 4; ++base) {
-    if (empirical[base] > 0) continue;
-    throw bench::BadInput(bench::text(point.input->path, ": the frequency of ", "ACGT"[base],
-                                      " is zero; set freq_a, freq_c, freq_g and freq_t"));
-  }
-  return empirical;
+  return empirical_frequencies(alignment);
 }
 
 /// The model's chances for every pair of symbols.

@@ -19,7 +19,7 @@ class Workload : public bench::WorkloadDefaults {
         model_(frequencies_at(point, alignment_), point.number("ratio")),
         chances_(model_),
         columns_(4 * pitch_) {
-    if (!point.input) alignment_ = model_.simulate_pair(sites_);
+    if (!point.input) alignment_ = model_.simulate_pair(sites_, point.seed(1));
     expected_ = model_.search(load_pair(0, 1), fixed_passes_);
   }
 
@@ -75,7 +75,7 @@ class Workload : public bench::WorkloadDefaults {
       for (size_t j = i + 1; j < alignment_.size(); ++j) {
         const PairCounts counts = load_pair(i, j);
         run(strategy, stream);
-        std::printf("%zu,%zu,%.9f\n", i, j, model_.distance(found_, counts));
+        std::printf("%zu,%zu,%.9g\n", i, j, model_.distance(found_, counts));
       }
     }
   }

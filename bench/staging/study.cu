@@ -35,7 +35,7 @@ class Lookups : public WorkloadDefaults {
     job_.blocks = multiprocessors();
 
     table_ = Mirrored<uint32_t>(4 * job_.quads());
-    SplitMix random(1);
+    SplitMix random(point.seed(1));
     for (size_t i = 0; i < table_.size(); ++i) table_[i] = random.next();
     sums_ = Mirrored<uint32_t>(job_.blocks * kBlock);
     parallel_for(kBlock, 32, [&](size_t thread) {
@@ -97,7 +97,8 @@ int main(int argc, char** argv) {
   study.axes = {Axis::count("table", "Size of the table", 16384, 4, 0x1p22).in("bytes"),
                 Axis::count("reads", "Reads by a block in a launch, for each entry", 16, 1, 4096),
                 Axis::choice("pattern", "What the lanes of a warp read",
-                             {"random", "coalesced", "broadcast"})};
+                             {"random", "coalesced", "broadcast"}),
+                Axis::seed()};
   study.size_axis = "table";
   study.quick = {"pattern=random,coalesced,broadcast"};
   study.standard = {"table=1KiB,16KiB,192KiB,512KiB reads=1,16 pattern=random,coalesced,broadcast"};

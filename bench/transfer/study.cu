@@ -19,12 +19,13 @@ namespace {
 class OneCopy : public WorkloadDefaults {
  public:
   explicit OneCopy(const Point& point)
-      : direction_(point.is("direction", "to_host") ? Direction::to_host : Direction::to_device),
+      : seed_(point.seed(kNoiseSeed)),
+        direction_(point.is("direction", "to_host") ? Direction::to_host : Direction::to_device),
         ordinary_(zeroed_vector<char>(point.count("bytes"))),
         device_(ordinary_.size()),
         witness_(direction_ == Direction::to_device ? bytes() : 0) {
     if (direction_ == Direction::to_device) return;
-    fill_with_noise(ordinary_.data(), bytes());
+    fill_with_noise(ordinary_.data(), bytes(), seed_);
     device_.assign(ordinary_.data());
   }
 
@@ -48,7 +49,7 @@ class OneCopy : public WorkloadDefaults {
       STRATBENCH_CHECK(cudaMemset(strategy.device(), kPoison, bytes()));
       wait(nullptr);
       reset(strategy);
-      fill_with_noise(strategy.host(), bytes());
+      fill_with_noise(strategy.host(), bytes(), seed_);
     }
     wait(nullptr);
   }
@@ -64,14 +65,15 @@ class OneCopy : public WorkloadDefaults {
 
   template <class Strategy>
   void check(Strategy& strategy) {
-    if (direction_ == Direction::to_host) return expect_noise(strategy.host(), bytes());
+    if (direction_ == Direction::to_host) return expect_noise(strategy.host(), bytes(), seed_);
     witness_.assign(strategy.device());
-    expect_noise(witness_.data(), bytes());
+    expect_noise(witness_.data(), bytes(), seed_);
   }
 
  private:
   size_t bytes() const { return ordinary_.size(); }
 
+  uint64_t seed_;
   Direction direction_;
   std::vector<char> ordinary_;
   DeviceBuffer<char> device_;
@@ -87,7 +89,8 @@ int main(int argc, char** argv) {
   study.baseline = "pageable";
   study.unit = "byte";
   study.axes = {Axis::count("bytes", "Size of the copy", 0x1p20, 1, 0x1p33),
-                Axis::choice("direction", "Where the bytes go", {"to_host", "to_device"})};
+                Axis::choice("direction", "Where the bytes go", {"to_host", "to_device"}),
+                Axis::seed()};
   const std::string both = " direction=to_host,to_device";
   study.quick = {"bytes=4096,8192,1MiB,16MiB"};
   study.standard = {"bytes=4,4096,8192,64KiB,300000,1MiB,12000000,2^28" + both, "bytes=1GiB"};

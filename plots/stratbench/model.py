@@ -31,7 +31,7 @@ class Axis:
 
     @property
     def numeric(self) -> bool:
-        return self.kind != "choice"
+        return self.kind not in ("choice", "label")
 
     @property
     def title(self) -> str:

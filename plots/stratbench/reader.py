@@ -66,7 +66,7 @@ def _value(value: object, numeric: bool) -> Value:
 
 
 def _axis(raw: Any) -> Axis:
-    numeric = raw["kind"] != "choice"
+    numeric = raw["kind"] not in ("choice", "label")
     return Axis(
         name=_text(raw["name"]),
         help=_text(raw["help"]),

@@ -1,6 +1,8 @@
 // CPU threads that are started once and then run jobs together, with a cheap barrier inside a job.
 #pragma once
 
+#include <stratbench/core/cgroup.hpp>
+
 #include <sched.h>
 
 #include <algorithm>
@@ -16,10 +18,13 @@
 
 namespace stratbench {
 
-/// The cores that this process may use, which a scheduler or taskset may have limited.
+/// The cores that this process may keep busy, which a scheduler, a container or taskset may have
+/// limited. A quota is rounded down, since a team that exceeds it is paused as a whole.
 inline int usable_cores() {
+  static const double quota = cgroup::cpu_quota();
   cpu_set_t allowed;
-  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+  const int cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+  return static_cast<int>(std::clamp<double>(quota, 1, cores));
 }
 
 /// Threads for `items` of work, when a thread needs `grain` of them to be worth waking.
@@ -36,8 +41,7 @@ class ThreadTeam {
     try {
       for (; size_ < wanted; ++size_)
         threads_.emplace_back([this, member = size_] { serve(member); });
-    } catch (
-        const std::exception&) {  // NOLINT(bugprone-empty-catch): the job needs only the caller.
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the caller is enough.
     }
   }
 

@@ -83,6 +83,8 @@ class Advice:
 
 
 def _value_of(axis: Axis, typed: str) -> Value:
+    if axis.kind == "label":
+        return plain_digits(parse_number(typed))
     value = parse_number(typed) if axis.numeric else typed
     if axis.choices:
         if value not in axis.choices:

@@ -14,7 +14,7 @@ from stratbench.analysis.verdicts import Verdict
 from stratbench.commands.saved import own_result
 from stratbench.model import Result, Strategy, Value, caution
 from stratbench.places import HOME, own_results
-from stratbench.printing import say
+from stratbench.printing import say, write
 from stratbench.quantities import duration
 from stratbench.running.binaries import find_binaries, plan
 from stratbench.running.nvml import installed_gpus
@@ -200,7 +200,7 @@ def print_advice(result: Result, sets: Sequence[str], limits: Limits, as_json: b
         lines = verdict_lines(result)
         fields = {"study": study.name, "recommended": None, "reason": "a price list has no winner"}
     if as_json:
-        print(json.dumps(fields, indent=2))
+        write(json.dumps(fields, indent=2))
     else:
         for line in lines:
             say(line)

@@ -16,7 +16,7 @@ from stratbench.analysis.statistics import NOISE_BAND
 from stratbench.errors import BadInputError
 from stratbench.model import Result, Run
 from stratbench.places import results_at
-from stratbench.printing import say
+from stratbench.printing import say, write
 from stratbench.quantities import counted, duration, times
 from stratbench.reader import read_runs
 from stratbench.report.markdown import escape
@@ -207,7 +207,7 @@ def print_comparison(
     again = _ratios_again(after[0], comparison.slowdowns_beyond(threshold)) if remeasure else {}
     findings = _Findings(before, after, comparison, threshold, again)
     if form == "json":
-        print(json.dumps(_as_json(findings), indent=2))
+        write(json.dumps(_as_json(findings), indent=2))
         return findings.passed
     if form == "markdown":
         say(f"## stratbench compare: {'passed' if findings.passed else 'failed'}")

@@ -15,7 +15,7 @@ def list_studies(targets: Sequence[str], device: int | None) -> None:
     with ThreadPoolExecutor(4) as pool:
         descriptions = list(pool.map(lambda binary: describe(binary, device), binaries))
     for first in descriptions[:1]:
-        say(f"No GPU ({first.why_no_gpu})." if first.why_no_gpu else f"GPU: {first.gpu}")
+        say(f"{first.lack_of_gpu}." if first.why_no_gpu else f"GPU: {first.gpu}")
     for each in descriptions:
         for line in ["", *study_lines(each.study, each.cannot_run)]:
             say(line)

@@ -60,15 +60,16 @@ def run(request: Request, device: int | None, folder: Path, resume: bool, effort
             machine = describe(plans[0].binary, device)
     if machine.why_no_gpu and "--require-gpu" in request.flags:
         raise BadInputError(f"--require-gpu: there is no usable GPU ({machine.why_no_gpu})")
+    if machine.has_unusable_gpu and any(plan.needs_gpu for plan in plans):
+        raise BadInputError(f"{machine.why_no_gpu}. --strategy 'cpu_*' measures the CPU alone")
     if machine.why_no_gpu:
-        say(f"No GPU ({machine.why_no_gpu}): measuring only the cpu_* strategies.")
-    arguments = request.arguments + device_arguments(device)
+        say(f"{machine.lack_of_gpu}: measuring only the cpu_* strategies.")
 
     with exclusive(folder):
         if not resume and (shelf := set_aside(folder, plans)):
             say(f"Earlier results are kept in {shelf}")
         try:
-            passed = measure(plans, arguments, machine, folder, effort)
+            passed = measure(plans, device_arguments(device), machine, folder, effort)
         except KeyboardInterrupt:
             say(f"Stopped. Finished points are in {folder}; add --resume to go on.", err=True)
             raise

@@ -3,7 +3,6 @@
 import json
 import os
 import subprocess
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +11,7 @@ from typing import Any
 from stratbench.errors import BadInputError
 from stratbench.model import Study
 from stratbench.places import HOME
+from stratbench.printing import say
 from stratbench.reader import parse_study
 from stratbench.running.cache import build, build_folder
 
@@ -36,7 +36,7 @@ def available_studies() -> list[str]:
 
 
 def _build(names: list[str]) -> None:
-    print(f"Building {', '.join(names)} in {build_folder()}, once.", file=sys.stderr)
+    say(f"Building {', '.join(names)} in {build_folder()}, once.", err=True)
     log = build_folder() / "build.log"
     if not build([_PREFIX + name for name in names], log, {}):
         raise BadInputError(f"the build failed. See {log}")
@@ -66,7 +66,8 @@ def _ask(binary: Path, arguments: Sequence[str]) -> Any:
     except subprocess.TimeoutExpired as error:
         raise BadInputError(f"{binary}: gave no answer to {arguments[0]}") from error
     if done.returncode:
-        said = done.stderr.decode(errors="replace").strip().removeprefix("error: ")
+        lines = done.stderr.decode(errors="replace").strip().splitlines()
+        said = "\n".join(e for e in lines if not e.startswith("warning: ")).removeprefix("error: ")
         raise BadInputError(said or f"{binary}: not a working study binary")
     try:
         answer = json.loads(done.stdout.splitlines()[-1])
@@ -82,6 +83,8 @@ class Plan:
     cases: int
     takes_more_points: bool
     """False for a binary that was built against a release which could not narrow crossovers."""
+    needs_gpu: bool
+    arguments: Sequence[str]
     run_with: str = ""
     """For a .cu file, the arguments of `run` that build it."""
 
@@ -89,7 +92,10 @@ class Plan:
 def plan(binary: Path, arguments: Sequence[str]) -> Plan:
     """Checks the arguments and the input, and leaves the GPU alone."""
     answer = _ask(binary, ["--plan", *arguments])
-    return Plan(binary, answer["study"], len(answer["cases"]), "takes_more_points" in answer)
+    return Plan(
+        binary, answer["study"], len(answer["cases"]), "takes_more_points" in answer,
+        answer.get("needs_gpu", False), arguments,
+    )  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -101,6 +107,13 @@ class Description:
     bus_id: str
     why_no_gpu: str
     cannot_run: dict[str, str]
+    has_unusable_gpu: bool
+    """Whether the GPU, its driver and the binary do not go together. `why_no_gpu` says how."""
+
+    @property
+    def lack_of_gpu(self) -> str:
+        what = "The GPU cannot be used" if self.has_unusable_gpu else "No GPU"
+        return f"{what} ({self.why_no_gpu})"
 
 
 def device_arguments(device: int | None) -> list[str]:
@@ -112,5 +125,5 @@ def describe(binary: Path, device: int | None) -> Description:
     machine = answer["machine"]
     return Description(
         answer["study"], machine["gpu"], machine["driver"], answer["devices"], answer["bus_id"],
-        answer["why_no_gpu"], answer["cannot_run"],
+        answer["why_no_gpu"], answer["cannot_run"], answer.get("has_unusable_gpu", False),
     )  # fmt: skip

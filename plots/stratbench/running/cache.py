@@ -1,7 +1,6 @@
 """The build folder in the user's cache, where the command builds what CMake has not."""
 
 import hashlib
-import os
 import shutil
 import subprocess
 from collections.abc import Mapping, Sequence
@@ -10,13 +9,16 @@ from pathlib import Path
 
 from stratbench.errors import BadInputError
 from stratbench.places import HOME, user_cache
+from stratbench.running.cgroup import build_jobs
 from stratbench.running.locks import exclusive
+from stratbench.running.toolchain import toolchain_and_machine
 
 
 @cache
 def build_folder() -> Path:
-    """One for each installation and state of the sources."""
-    digest = hashlib.sha256(os.fsencode(HOME))
+    """One for all that a build depends on, since nodes that differ may share a home folder."""
+    digest = hashlib.sha256(ascii([HOME, toolchain_and_machine()]).encode())
+    digest.update((HOME / "CMakeLists.txt").read_bytes())
     for folder in ("strategies", "bench", "cmake"):
         for path in sorted((HOME / folder).rglob("*.*")):
             digest.update(path.read_bytes())
@@ -28,7 +30,7 @@ def build(targets: Sequence[str], log: Path, variables: Mapping[str, object]) ->
     if shutil.which("cmake") is None:
         raise BadInputError("building a study needs CMake 3.25 or later on the PATH")
     folder = str(build_folder())
-    jobs = str(len(os.sched_getaffinity(0)))
+    jobs = str(build_jobs())
     configure = ["cmake", "-S", str(HOME), "-B", folder, "-DSTRATBENCH_PYTHON=OFF"]
     # The file of an earlier command may be gone by now.
     configure += ["-USTRATBENCH_FILE*", *(f"-D{key}={value}" for key, value in variables.items())]

@@ -77,7 +77,7 @@ class Effort:
 
 def measure(
     plans: Sequence[Plan],
-    arguments: Sequence[str],
+    device: Sequence[str],
     machine: Description,
     folder: Path,
     effort: Effort,
@@ -96,7 +96,7 @@ def measure(
         narrows = effort.narrow and plan.takes_more_points
         return Supervisor(
             plan.binary,
-            [*arguments, *context],
+            [*plan.arguments, *device, *context],
             path,
             effort.deadline,
             on_point=lambda label, cases: meter.finished(plan.study.name, label, cases),

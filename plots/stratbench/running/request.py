@@ -1,9 +1,10 @@
 """What `run` was asked for, and how that applies to each study."""
 
+import fnmatch
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
-from fnmatch import fnmatchcase
+from difflib import get_close_matches
 from pathlib import Path
 
 from stratbench.errors import BadInputError
@@ -30,14 +31,37 @@ class Request:
             *([f"--input={self.input}"] if self.input else []),
         ]
 
-    def concerns(self, study: Study) -> bool:
+    def _globs_in(self, study: Study) -> list[str]:
+        return [glob for glob in self.strategies if fnmatch.filter(study.strategies, glob)]
+
+    def _concerns(self, study: Study) -> bool:
         settable = {*study.axes, *(each.knob for each in study.strategies.values())}
-        named = (fnmatchcase(name, glob) for name in study.strategies for glob in self.strategies)
         return (
             all(each.partition("=")[0].strip() in settable for each in self.sets)
-            and (not self.strategies or any(named))
+            and (not self.strategies or bool(self._globs_in(study)))
             and (self.input is None or study.takes_input)
         )
+
+    def _shared_out(self, binaries: Sequence[Path]) -> dict[Path, "Request"]:
+        """A binary refuses a --strategy that matches nothing, so each gets only its own."""
+        studies = {binary: plan(binary, []).study for binary in binaries}
+        names = {name for study in studies.values() for name in study.strategies}
+        for glob in self.strategies:
+            if not fnmatch.filter(names, glob):
+                nearest = ", ".join(get_close_matches(glob.lower(), names, cutoff=0))
+                raise BadInputError(f"--strategy {glob} matches nothing; the nearest are {nearest}")
+        if not self.targets:
+            studies = {binary: study for binary, study in studies.items() if self._concerns(study)}
+            if not studies:
+                raise BadInputError(
+                    "no study has all of that --set, --strategy and --input; see list"
+                )
+            if self.input and len(studies) > 1:
+                raise BadInputError(f"--input {self.input}: name the study that should read it")
+        return {
+            binary: replace(self, strategies=self._globs_in(study) or self.strategies)
+            for binary, study in studies.items()
+        }
 
     def plans(self) -> list[Plan]:
         """All are checked before any runs. With no study named, those that the options fit."""
@@ -46,16 +70,11 @@ class Request:
                 f"{self.input}: run reads its input more than once; save it to a file"
             )
         binaries = find_binaries(self.targets)
-        if not self.targets and len(binaries) > 1 and (self.sets or self.strategies or self.input):
-            binaries = [binary for binary in binaries if self.concerns(plan(binary, []).study)]
-            if not binaries:
-                raise BadInputError(
-                    "no study has all of that --set, --strategy and --input; see list"
-                )
-            if self.input and len(binaries) > 1:
-                raise BadInputError(f"--input {self.input}: name the study that should read it")
+        requests = dict.fromkeys(binaries, self)
+        if len(binaries) > 1 and (self.sets or self.strategies or self.input):
+            requests = self._shared_out(binaries)
         with ThreadPoolExecutor(4) as pool:
-            plans = list(pool.map(lambda binary: plan(binary, self.arguments), binaries))
+            plans = list(pool.map(plan, requests, (each.arguments for each in requests.values())))
         plans = [replace(each, run_with=self.run_with.get(str(each.binary), "")) for each in plans]
         names = [each.study.name for each in plans]
         for name in names:

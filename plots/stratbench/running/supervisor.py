@@ -5,7 +5,6 @@ import os
 import select
 import signal
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Sequence
@@ -15,6 +14,7 @@ from pathlib import Path
 
 from stratbench.analysis.narrowing import WantedPoint
 from stratbench.errors import BadInputError
+from stratbench.printing import write
 from stratbench.quantities import plain_digits
 
 # The binary gives each of a case's runs a deadline. This one is for a binary that has stopped
@@ -99,7 +99,7 @@ class Supervisor:
             status, reason = 1, f"crashed: it ended the process with status {status}"
         for line in said:
             if not line.startswith(f"{step}: "):
-                print(line, file=sys.stderr)
+                write(line, err=True)
         return status, step, reason
 
     def _follow(self, child: "subprocess.Popen[bytes]", breadcrumb: Path) -> bool:
@@ -140,7 +140,7 @@ class Supervisor:
         """A user's strategy may print too."""
         printed, marker, rest = line.partition(b'{"finished":')
         if printed:
-            print(printed.decode(errors="replace"), file=sys.stderr)
+            write(printed.decode(errors="replace"), err=True)
         if marker:
             event = json.loads(marker + rest)
             self.on_point(event["finished"], event["cases"])
