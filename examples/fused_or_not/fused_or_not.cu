@@ -3,7 +3,7 @@
 #include <stratbench/race.cuh>
 
 #include <cublas_v2.h>
-#include <thrust/execution_policy.h>
+#include <thrust/system/cuda/execution_policy.h>
 #include <thrust/transform.h>
 
 constexpr float kA = 0.5F;
