@@ -8,6 +8,9 @@ from stratbench.quantities import axis_value
 
 Value = float | str
 
+TEXT_KINDS = ("choice", "label")
+"""The kinds of axis whose values are text."""
+
 GIVES_UP = {
     "order": "the order of the output",
     "dense_output": "dense output",
@@ -31,7 +34,7 @@ class Axis:
 
     @property
     def numeric(self) -> bool:
-        return self.kind not in ("choice", "label")
+        return self.kind not in TEXT_KINDS
 
     @property
     def title(self) -> str:

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from stratbench.errors import BadInputError
 from stratbench.model import (
+    TEXT_KINDS,
     Axis,
     Case,
     Condition,
@@ -66,7 +67,7 @@ def _value(value: object, numeric: bool) -> Value:
 
 
 def _axis(raw: Any) -> Axis:
-    numeric = raw["kind"] not in ("choice", "label")
+    numeric = raw["kind"] not in TEXT_KINDS
     return Axis(
         name=_text(raw["name"]),
         help=_text(raw["help"]),

@@ -71,7 +71,8 @@ class Request:
             )
         binaries = find_binaries(self.targets)
         requests = dict.fromkeys(binaries, self)
-        if len(binaries) > 1 and (self.sets or self.strategies or self.input):
+        picks_studies = not self.targets and (self.sets or self.input)
+        if len(binaries) > 1 and (self.strategies or picks_studies):
             requests = self._shared_out(binaries)
         with ThreadPoolExecutor(4) as pool:
             plans = list(pool.map(plan, requests, (each.arguments for each in requests.values())))
