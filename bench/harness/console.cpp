@@ -14,7 +14,7 @@ constexpr int kCounterWidth = 16;
 
 class Table {
  public:
-  Table(const HeatResult& result, const Options& options, std::ostream& out)
+  Table(const PointResult& result, const Options& options, std::ostream& out)
       : options_(options), out_(out) {
     for (const Outcome& outcome : result.outcomes) {
       if (!options.counters_in_columns || outcome.samples.empty()) continue;
@@ -67,7 +67,7 @@ class Table {
 
 }  // namespace
 
-void print_point(const HeatResult& result, const Options& options, std::ostream& out) {
+void print_point(const PointResult& result, const Options& options, std::ostream& out) {
   Table table(result, options, out);
   for (const Outcome& outcome : result.outcomes) table.print(outcome);
   if (options.action != Options::Action::check) {

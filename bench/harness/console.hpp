@@ -7,6 +7,6 @@
 
 namespace stratbench::bench {
 
-void print_point(const HeatResult& result, const Options& options, std::ostream& out);
+void print_point(const PointResult& result, const Options& options, std::ostream& out);
 
 }  // namespace stratbench::bench

@@ -38,7 +38,7 @@ struct Outcome {
   [[nodiscard]] bool failed() const { return error.rfind("failed", 0) == 0; }
 };
 
-struct HeatResult {
+struct PointResult {
   std::vector<Outcome> outcomes;
   std::optional<Work> work;
   std::optional<double> clock_mhz;
@@ -48,7 +48,7 @@ struct HeatResult {
 };
 
 /// What stays the same from point to point.
-struct Track {
+struct Harness {
   const Study& study;
   const Options& options;
   const Machine& machine;
@@ -67,6 +67,14 @@ struct TimeAllowed {
   double total_seconds = std::numeric_limits<double>::infinity();
 };
 
-HeatResult run_heat(const Track& track, const Heat& heat, const TimeAllowed& allowed = {});
+PointResult run_point(const Harness& harness, const PointPlan& plan,
+                      const TimeAllowed& allowed = {});
+
+/// Older names.
+using HeatResult = PointResult;
+using Track = Harness;
+inline PointResult run_heat(const Harness& harness, const PointPlan& plan) {
+  return run_point(harness, plan);
+}
 
 }  // namespace stratbench::bench

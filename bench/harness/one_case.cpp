@@ -1,7 +1,7 @@
-#include <stratbench/bench/harness/entrant.hpp>
 #include <stratbench/bench/harness/errors.hpp>
 #include <stratbench/bench/harness/flush_l2.hpp>
 #include <stratbench/bench/harness/one_case.hpp>
+#include <stratbench/bench/harness/timed_case.hpp>
 
 #include <nvtx3/nvToolsExt.h>
 
@@ -13,11 +13,11 @@
 namespace stratbench::bench {
 namespace {
 
-int exit_status(const Track& track, const Case& entry, const std::function<void()>& work) {
-  if (const std::string reason = track.machine.why_not(entry.strategy); !reason.empty()) {
+int exit_status(const Harness& harness, const Case& entry, const std::function<void()>& work) {
+  if (const std::string reason = harness.machine.why_not(entry.strategy); !reason.empty()) {
     throw BadInput(text(entry.strategy.name, " cannot run here: ", reason));
   }
-  const Outcome outcome{entry.name, attempt(track, work)};
+  const Outcome outcome{entry.name, attempt(harness, work)};
   if (outcome.error.empty()) return 0;
   std::cerr << outcome.name << ": " << outcome.error << '\n';
   return outcome.failed() ? 1 : 2;
@@ -31,30 +31,30 @@ void in_range(const std::string& name, const std::function<void()>& part) {
 
 }  // namespace
 
-int solve_case(const Track& track, const Heat& heat) {
-  const Case& entry = heat.cases.front();
-  return exit_status(track, entry, [&] {
-    const auto arena = track.study.arena_at(heat.point);
-    arena->prepare(entry.strategy, entry.setting)()->solve(track.stream);
+int solve_case(const Harness& harness, const PointPlan& plan) {
+  const Case& entry = plan.cases.front();
+  return exit_status(harness, entry, [&] {
+    const auto workload = harness.study.workload_at(plan.point);
+    workload->prepare(entry.strategy, entry.setting)()->solve(harness.stream);
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
       throw std::system_error(errno, std::generic_category(), "cannot write the answer");
     }
   });
 }
 
-int profile_case(const Track& track, const Heat& heat) {
-  const Case& entry = heat.cases.front();
-  return exit_status(track, entry, [&] {
-    std::unique_ptr<Arena> arena;
-    std::unique_ptr<Contender> contender;
-    in_range("inputs", [&] { arena = track.study.arena_at(heat.point); });
-    in_range("setup", [&] { contender = arena->prepare(entry.strategy, entry.setting)(); });
-    contender->poison();
-    contender->reset();
-    if (track.options.cold && !entry.strategy.on_cpu()) flush_l2(track.stream);
-    in_range("run", [&] { in_range(entry.name, [&] { contender->run(track.stream); }); });
-    if (track.machine.gpu) STRATBENCH_CHECK(cudaDeviceSynchronize());
-    in_range("check", [&] { contender->check(); });
+int profile_case(const Harness& harness, const PointPlan& plan) {
+  const Case& entry = plan.cases.front();
+  return exit_status(harness, entry, [&] {
+    std::unique_ptr<WorkloadAtPoint> workload;
+    std::unique_ptr<StrategyInstance> instance;
+    in_range("inputs", [&] { workload = harness.study.workload_at(plan.point); });
+    in_range("setup", [&] { instance = workload->prepare(entry.strategy, entry.setting)(); });
+    instance->poison();
+    instance->reset();
+    if (harness.options.cold && !entry.strategy.on_cpu()) flush_l2(harness.stream);
+    in_range("run", [&] { in_range(entry.name, [&] { instance->run(harness.stream); }); });
+    if (harness.machine.gpu) STRATBENCH_CHECK(cudaDeviceSynchronize());
+    in_range("check", [&] { instance->check(); });
     std::cout << entry.name << ": ran once, with the right answer\n";
   });
 }

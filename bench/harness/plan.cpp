@@ -138,11 +138,11 @@ std::vector<Info> chosen_strategies(const Study& study, const std::vector<std::s
 }
 
 void add_cases(const Study& study, const Info& strategy, bool is_twin, const Grid& grid,
-               Heat& heat) {
+               PointPlan& plan) {
   const std::string stem = text(study.name, "/", strategy.name, is_twin ? "_twin" : "");
   const Knob& knob = strategy.knob;
   if (knob.name == nullptr) {
-    heat.cases.push_back({stem + heat.point.label, strategy, 0, false, is_twin});
+    plan.cases.push_back({stem + plan.point.label, strategy, 0, false, is_twin});
     return;
   }
   std::vector<int> settings;
@@ -156,13 +156,13 @@ void add_cases(const Study& study, const Info& strategy, bool is_twin, const Gri
     settings.push_back(knob.preset);
   }
   for (const int setting : settings) {
-    heat.cases.push_back({text(stem, "@", knob.name, ":", setting, heat.point.label), strategy,
+    plan.cases.push_back({text(stem, "@", knob.name, ":", setting, plan.point.label), strategy,
                           setting, settings.size() > 1, is_twin});
   }
 }
 
 /// As in Google Benchmark, a leading "-" keeps what does not match.
-void apply_filter(const std::string& filter, std::vector<Heat>& heats) {
+void apply_filter(const std::string& filter, std::vector<PointPlan>& plans) {
   const bool negated = filter.front() == '-';
   std::regex pattern;
   try {
@@ -170,16 +170,16 @@ void apply_filter(const std::string& filter, std::vector<Heat>& heats) {
   } catch (const std::regex_error& error) {
     throw BadInput(text("--benchmark_filter ", filter, ": ", error.what()));
   }
-  std::vector<Heat> kept;
-  for (const Heat& heat : heats) {
-    Heat filtered{heat.point, {}};
+  std::vector<PointPlan> kept;
+  for (const PointPlan& plan : plans) {
+    PointPlan filtered{plan.point, {}};
     std::copy_if(
-        heat.cases.begin(), heat.cases.end(), std::back_inserter(filtered.cases),
+        plan.cases.begin(), plan.cases.end(), std::back_inserter(filtered.cases),
         [&](const Case& each) { return std::regex_search(each.name, pattern) != negated; });
     if (!filtered.cases.empty()) kept.push_back(filtered);
   }
   if (kept.empty()) throw BadInput(text("--benchmark_filter ", filter, " matches no case"));
-  heats = std::move(kept);
+  plans = std::move(kept);
 }
 
 /// What --set and --input ask for.
@@ -207,7 +207,7 @@ Sweep chosen_sweep(const Study& study, Options::Effort effort) {
 
 }  // namespace
 
-std::vector<Heat> plan_heats(const Study& study, const Options& options) {
+std::vector<PointPlan> plan_points(const Study& study, const Options& options) {
   Point blank;
   blank.solving = options.action == Options::Action::solve;
   const bool one_case = blank.solving || options.action == Options::Action::profile;
@@ -219,7 +219,7 @@ std::vector<Heat> plan_heats(const Study& study, const Options& options) {
   const Grid tuning = parse_grid(study, tuned ? study.tuning : "");
   const std::vector<Info> strategies = chosen_strategies(study, options.strategies);
 
-  std::vector<Heat> heats;
+  std::vector<PointPlan> plans;
   std::set<std::string> planned;
   for (const std::string& line :
        own_points || one_case ? Sweep{""} : chosen_sweep(study, options.effort)) {
@@ -227,30 +227,31 @@ std::vector<Heat> plan_heats(const Study& study, const Options& options) {
     for (const Point& point : points_of(study, grid, blank)) {
       if (!planned.insert(point.label).second) continue;
       if (study.check_limits) study.check_limits(point);
-      Heat& heat = heats.emplace_back(Heat{point, {}});
+      PointPlan& plan = plans.emplace_back(PointPlan{point, {}});
       for (const Info& strategy : strategies) {
-        add_cases(study, strategy, false, grid, heat);
-        if (options.control) add_cases(study, strategy, true, grid, heat);
+        add_cases(study, strategy, false, grid, plan);
+        if (options.control) add_cases(study, strategy, true, grid, plan);
       }
     }
   }
-  if (!options.filter.empty()) apply_filter(options.filter, heats);
-  if (one_case && (heats.size() != 1 || heats.front().cases.size() != 1)) {
+  if (!options.filter.empty()) apply_filter(options.filter, plans);
+  if (one_case && (plans.size() != 1 || plans.front().cases.size() != 1)) {
     throw BadInput("this takes one case: name one --strategy, and give each --set one value");
   }
-  return heats;
+  return plans;
 }
 
-Heat moved_along(const Study& study, Heat heat, const std::string& axis, const std::string& typed) {
-  const size_t old_label_size = heat.point.label.size();
-  heat.point.values[axis] = canonical_value(study, axis, typed);
-  heat.point.label = label_of(study, heat.point);
-  if (study.check_limits) study.check_limits(heat.point);
-  for (Case& each : heat.cases) {
-    each.name.replace(each.name.size() - old_label_size, old_label_size, heat.point.label);
+PointPlan moved_along(const Study& study, PointPlan plan, const std::string& axis,
+                      const std::string& typed) {
+  const size_t old_label_size = plan.point.label.size();
+  plan.point.values[axis] = canonical_value(study, axis, typed);
+  plan.point.label = label_of(study, plan.point);
+  if (study.check_limits) study.check_limits(plan.point);
+  for (Case& each : plan.cases) {
+    each.name.replace(each.name.size() - old_label_size, old_label_size, plan.point.label);
   }
-  heat.narrows = axis;
-  return heat;
+  plan.narrows = axis;
+  return plan;
 }
 
 }  // namespace stratbench::bench

@@ -19,16 +19,21 @@ struct Case {
 };
 
 /// The cases of one point, which are timed against each other.
-struct Heat {
+struct PointPlan {
   Point point;
   std::vector<Case> cases;
   std::string narrows = {};  ///< For a point added near a crossover, the axis that it was moved on.
 };
 
 /// Never empty. Throws BadInput.
-std::vector<Heat> plan_heats(const Study& study, const Options& options);
+std::vector<PointPlan> plan_points(const Study& study, const Options& options);
 
 /// The same cases at another value of one axis. Throws BadInput if the study does not allow that.
-Heat moved_along(const Study& study, Heat heat, const std::string& axis, const std::string& typed);
+PointPlan moved_along(const Study& study, PointPlan plan, const std::string& axis,
+                      const std::string& typed);
+
+/// Older names.
+using Heat = PointPlan;
+inline constexpr auto& plan_heats = plan_points;
 
 }  // namespace stratbench::bench

@@ -60,10 +60,10 @@ inline constexpr bool kCanLimitPasses<Workload, Strategy,
                                           std::declval<Strategy&>(), 1))> = true;
 
 template <class Workload, class Strategy>
-class ContenderOf final : public Contender {
+class InstanceOf final : public StrategyInstance {
  public:
   template <class... Arguments>
-  explicit ContenderOf(Workload& workload, const Arguments&... arguments)
+  explicit InstanceOf(Workload& workload, const Arguments&... arguments)
       : workload_(workload), strategy_(arguments...) {}
 
   void reset() override { workload_.reset(strategy_); }
@@ -84,12 +84,12 @@ class ContenderOf final : public Contender {
 };
 
 template <class Workload, class... Strategies>
-class ArenaOf final : public Arena {
-  using Construct = std::function<std::unique_ptr<Contender>()>;
+class WorkloadWith final : public WorkloadAtPoint {
+  using Construct = std::function<std::unique_ptr<StrategyInstance>()>;
 
  public:
   template <class... Arguments>
-  explicit ArenaOf(const Point& point, const Arguments&... arguments)
+  explicit WorkloadWith(const Point& point, const Arguments&... arguments)
       : workload_(point, arguments...) {}
 
   [[nodiscard]] Work least_work() const override { return workload_.least_work(); }
@@ -125,8 +125,9 @@ class ArenaOf final : public Arena {
           text("cannot hold the problem's types: they take ", static_shared_bytes<Strategy>(),
                " bytes of its shared memory, and the limit is ", kMostStaticSharedBytes));
     } else {
-      construct = [this, setting, job = workload_.job(info)]() -> std::unique_ptr<Contender> {
-        using Joined = ContenderOf<Workload, Strategy>;
+      construct = [this, setting,
+                   job = workload_.job(info)]() -> std::unique_ptr<StrategyInstance> {
+        using Joined = InstanceOf<Workload, Strategy>;
         if constexpr (Strategy::info.knob.name != nullptr) {
           return std::make_unique<Joined>(workload_, job, setting);
         } else {
@@ -140,7 +141,7 @@ class ArenaOf final : public Arena {
   Workload workload_;
 };
 
-inline void enlist(Study& study, const Info& info) {
+inline void declare_strategy(Study& study, const Info& info) {
   const auto same = [&](const Info& known) { return std::string_view(known.name) == info.name; };
   if (std::none_of(study.strategies.begin(), study.strategies.end(), same)) {
     study.strategies.push_back(info);
@@ -164,17 +165,18 @@ inline Applies where(const std::string& axis, const std::string& value) {
 template <class Workload, class... Strategies, class... Arguments>
 void race(Study& study, StrategyList<Strategies...> /*strategies*/,
           const Applies& applies = everywhere(), const Arguments&... arguments) {
-  (detail::enlist(study, Strategies::info), ...);
+  (detail::declare_strategy(study, Strategies::info), ...);
 #ifndef __OPTIMIZE__
   study.host_code_unoptimised = true;
 #endif
 #ifdef __CUDACC_DEBUG__
   study.device_code_debuggable = true;
 #endif
-  study.workloads.push_back({applies, [=](const Point& point) -> std::unique_ptr<Arena> {
-                               return std::make_unique<detail::ArenaOf<Workload, Strategies...>>(
-                                   point, arguments...);
-                             }});
+  study.workloads.push_back(
+      {applies, [=](const Point& point) -> std::unique_ptr<WorkloadAtPoint> {
+         return std::make_unique<detail::WorkloadWith<Workload, Strategies...>>(point,
+                                                                                arguments...);
+       }});
 }
 
 }  // namespace stratbench::bench

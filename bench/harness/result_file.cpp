@@ -25,10 +25,10 @@ std::string digest(const std::string& contents) {
   return text(std::hex, std::hash<std::string>{}(contents));
 }
 
-std::string plan_digest(const std::vector<Heat>& heats) {
+std::string plan_digest(const std::vector<PointPlan>& plans) {
   std::string names;
-  for (const Heat& heat : heats) {
-    for (const Case& each : heat.cases) names += each.name;
+  for (const PointPlan& plan : plans) {
+    for (const Case& each : plan.cases) names += each.name;
   }
   return digest(names);
 }
@@ -46,31 +46,31 @@ void add_line(std::string& lines, const Json& element) {
 
 }  // namespace
 
-ResultFile::ResultFile(const Track& track, const std::vector<Heat>& heats)
-    : track_(track), study_(one_line(describe(track.study))) {
+ResultFile::ResultFile(const Harness& harness, const std::vector<PointPlan>& plans)
+    : harness_(harness), study_(one_line(describe(harness.study))) {
   context_ = {{"stratbench_schema", kSchema}, {"date", utc_now()}};
-  const Json machine = describe(track.machine);
+  const Json machine = describe(harness.machine);
   context_.update(machine);
   context_["source_hash"] = measured_sources().hash;
-  context_["plan_hash"] = plan_digest(heats);
-  const Input* input = heats.front().point.input.get();
+  context_["plan_hash"] = plan_digest(plans);
+  const Input* input = plans.front().point.input.get();
   context_["input"] = input != nullptr ? std::filesystem::path(input->path).filename() : "";
   context_["input_hash"] = input != nullptr ? digest(input->contents) : "";
-  context_["cold"] = track.options.cold;
+  context_["cold"] = harness.options.cold;
   context_["complete"] = false;
   context_["out_of_budget"] = false;
-  for (const auto& [key, value] : track.options.context) {
+  for (const auto& [key, value] : harness.options.context) {
     const bool describes_run = key == "date" || (machine.contains(key) && machine[key].is_string());
     if ((context_.contains(key) && !describes_run) || key == "ceilings") {
       throw BadInput(text("--benchmark_context: the key ", key, " is set by stratbench itself"));
     }
     context_[key] = value;
   }
-  if (track.options.resume && std::filesystem::exists(track.options.out)) resume();
+  if (harness.options.resume && std::filesystem::exists(harness.options.out)) resume();
 }
 
 void ResultFile::resume() {
-  const std::string& path = track_.options.out;
+  const std::string& path = harness_.options.out;
   try {
     const Json saved = Json::parse(std::ifstream(path));
     const std::map<const char*, const char*> must_match = {
@@ -98,12 +98,12 @@ void ResultFile::set_ceilings(const std::optional<Ceilings>& ceilings) {
   if (ceilings) context_["ceilings"] = describe(*ceilings);
 }
 
-void ResultFile::add(const Heat& heat, const HeatResult& result) {
-  const Options& options = track_.options;
+void ResultFile::add(const PointPlan& plan, const PointResult& result) {
+  const Options& options = harness_.options;
   context_["complete"] = context_["out_of_budget"] = false;
-  Json entry = describe(track_.study, heat.point);
-  if (!heat.narrows.empty()) entry["narrows"] = heat.narrows;
-  const auto& gpu = track_.machine.gpu;
+  Json entry = describe(harness_.study, plan.point);
+  if (!plan.narrows.empty()) entry["narrows"] = plan.narrows;
+  const auto& gpu = harness_.machine.gpu;
   if (result.work) {
     entry["units"] = result.work->units;
     const double flops = result.work->float_flops + result.work->double_flops;
@@ -129,7 +129,7 @@ void ResultFile::add(const Heat& heat, const HeatResult& result) {
   for (const Condition& condition : result.conditions) {
     entry["conditions"].push_back({{"kind", condition.kind}, {"message", condition.message}});
   }
-  labels_.insert(heat.point.label);
+  labels_.insert(plan.point.label);
   add_line(points_, entry);
 
   for (const Outcome& outcome : result.outcomes) {
@@ -142,8 +142,8 @@ void ResultFile::add(const Heat& heat, const HeatResult& result) {
                   {"real_time", 0},
                   {"cpu_time", 0},
                   {"time_unit", options.time_unit}});
-      if (const std::string& axis = track_.study.size_axis; outcome.too_large && !axis.empty()) {
-        const double most = outcome.too_large->most_that_fits(heat.point.number(axis));
+      if (const std::string& axis = harness_.study.size_axis; outcome.too_large && !axis.empty()) {
+        const double most = outcome.too_large->most_that_fits(plan.point.number(axis));
         row["applies_up_to"] = {{axis, static_cast<int64_t>(most)}};
       }
       add_row(row);
@@ -186,7 +186,7 @@ std::string ResultFile::contents() const {
 
 void ResultFile::save() const {
   namespace fs = std::filesystem;
-  const std::string& path = track_.options.out;
+  const std::string& path = harness_.options.out;
   if (path.empty()) return;
   // Renaming onto a device or a link, such as /dev/stdout, would replace it.
   const fs::file_status status = fs::symlink_status(path);

@@ -15,10 +15,10 @@ class ResultFile {
  public:
   /// With --resume, takes over the points of the saved file. Throws BadInput if that file came
   /// from another request, other code or another GPU.
-  ResultFile(const Track& track, const std::vector<Heat>& heats);
+  ResultFile(const Harness& harness, const std::vector<PointPlan>& plans);
 
   void set_ceilings(const std::optional<Ceilings>& ceilings);
-  void add(const Heat& heat, const HeatResult& result);
+  void add(const PointPlan& plan, const PointResult& result);
   /// Without this, the file says that the run was stopped.
   void mark_end(bool out_of_budget);
 
@@ -33,7 +33,7 @@ class ResultFile {
   void resume();
   void add_row(const Json& row);
 
-  const Track& track_;
+  const Harness& harness_;
   std::optional<Ceilings> ceilings_;
   Json context_;
   // These only grow, so they are kept as the text that is saved.

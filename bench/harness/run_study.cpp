@@ -31,16 +31,16 @@ Machine open_machine(const Options& options) {
   return machine;
 }
 
-bool needs_gpu(const std::vector<Heat>& heats) {
-  return std::any_of(heats.begin(), heats.end(), [](const Heat& heat) {
-    return std::any_of(heat.cases.begin(), heat.cases.end(),
+bool needs_gpu(const std::vector<PointPlan>& plans) {
+  return std::any_of(plans.begin(), plans.end(), [](const PointPlan& plan) {
+    return std::any_of(plan.cases.begin(), plan.cases.end(),
                        [](const Case& each) { return !each.strategy.on_cpu(); });
   });
 }
 
 /// Measuring the CPU alone would name it the winner on a machine that has a GPU.
-void refuse_if_gpu_is_unusable(const Machine& machine, const std::vector<Heat>& heats) {
-  if (!machine.has_unusable_gpu || !needs_gpu(heats)) return;
+void refuse_if_gpu_is_unusable(const Machine& machine, const std::vector<PointPlan>& plans) {
+  if (!machine.has_unusable_gpu || !needs_gpu(plans)) return;
   throw BadInput(machine.why_no_gpu + ". --strategy 'cpu_*' measures the CPU alone");
 }
 
@@ -61,15 +61,15 @@ void print_description(const Study& study, const Options& options) {
             << '\n';
 }
 
-void print_plan(const Study& study, const Options& options, const std::vector<Heat>& heats) {
+void print_plan(const Study& study, const Options& options, const std::vector<PointPlan>& plans) {
   std::vector<std::string> names;
-  for (const Heat& heat : heats) {
-    for (const Case& each : heat.cases) names.push_back(each.name);
+  for (const PointPlan& plan : plans) {
+    for (const Case& each : plan.cases) names.push_back(each.name);
   }
   if (options.action == Action::plan) {
     std::cout << one_line({{"study", describe(study)},
                            {"cases", names},
-                           {"needs_gpu", needs_gpu(heats)},
+                           {"needs_gpu", needs_gpu(plans)},
                            {"takes_more_points", true}})
               << '\n';
   } else {
@@ -87,23 +87,24 @@ int dispatch(const Study& study, const Options& options) {
     print_description(study, options);
     return 0;
   }
-  const std::vector<Heat> heats = plan_heats(study, options);
+  const std::vector<PointPlan> plans = plan_points(study, options);
   if (options.action == Action::plan || options.action == Action::list) {
-    print_plan(study, options, heats);
+    print_plan(study, options, plans);
     return 0;
   }
 
   // A runner that is killed takes its child with it.
   if (options.events) prctl(PR_SET_PDEATHSIG, SIGKILL);
   const Machine machine = open_machine(options);
-  refuse_if_gpu_is_unusable(machine, heats);
+  refuse_if_gpu_is_unusable(machine, plans);
   Watchdog watchdog(options.breadcrumb, options.deadline_seconds);
   std::optional<Stream> stream;
   if (machine.gpu) stream.emplace();
-  const Track track{study, options, machine, watchdog, stream ? cudaStream_t{*stream} : nullptr};
-  if (options.action == Action::solve) return solve_case(track, heats.front());
-  if (options.action == Action::profile) return profile_case(track, heats.front());
-  return run_sweep(track, heats, since_start);
+  const Harness harness{study, options, machine, watchdog,
+                        stream ? cudaStream_t{*stream} : nullptr};
+  if (options.action == Action::solve) return solve_case(harness, plans.front());
+  if (options.action == Action::profile) return profile_case(harness, plans.front());
+  return run_sweep(harness, plans, since_start);
 }
 
 int exit_status(const std::function<int()>& program) {

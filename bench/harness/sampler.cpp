@@ -75,7 +75,7 @@ Sampler::Sampler(const std::vector<Case>& cases, std::optional<size_t> repetitio
 std::vector<size_t> Sampler::next_round(const Histories& histories, bool hurried) {
   for (Strategy& strategy : strategies_) {
     std::vector<size_t>& settings = strategy.settings;
-    const auto is_out = [&](size_t index) { return !histories[index].racing; };
+    const auto is_out = [&](size_t index) { return !histories[index].is_active; };
     settings.erase(std::remove_if(settings.begin(), settings.end(), is_out), settings.end());
   }
   std::vector<size_t> due;
@@ -86,7 +86,7 @@ std::vector<size_t> Sampler::next_round(const Histories& histories, bool hurried
   }
   for (Strategy& strategy : strategies_) {
     // A chosen setting that fails makes way for the next best.
-    if (!strategy.chosen || !histories[*strategy.chosen].racing) {
+    if (!strategy.chosen || !histories[*strategy.chosen].is_active) {
       strategy.chosen = best_setting(strategy.settings, histories);
     }
   }

@@ -24,7 +24,7 @@ bool can_replace(const Info& rival, const Info& strategy);
 
 /// What has been measured of one case so far.
 struct SampleHistory {
-  bool racing = true;
+  bool is_active = true;
   std::vector<double> seconds;
   double seconds_per_sample = 0;  ///< What one more would cost.
 };

@@ -31,9 +31,9 @@ struct Work {
 using Counters = std::map<std::string, double>;
 
 /// A constructed strategy, joined to the workload that feeds and checks it.
-class Contender {
+class StrategyInstance {
  public:
-  virtual ~Contender() = default;
+  virtual ~StrategyInstance() = default;
   virtual void reset() = 0;
   virtual void poison() = 0;
   virtual void run(cudaStream_t stream) = 0;
@@ -45,9 +45,9 @@ class Contender {
 };
 
 /// A study's workload at one point.
-class Arena {
+class WorkloadAtPoint {
  public:
-  virtual ~Arena() = default;
+  virtual ~WorkloadAtPoint() = default;
   [[nodiscard]] virtual Work least_work() const = 0;
   [[nodiscard]] virtual bool checks_every_run() const = 0;
   [[nodiscard]] virtual bool run_returns_whole_answer() const { return false; }
@@ -55,9 +55,13 @@ class Arena {
   /// Not empty if a wrong answer could pass the check. The point's verdict then says so.
   [[nodiscard]] virtual std::string why_unchecked() const { return ""; }
   /// Puts the inputs in place, and returns the call that pays the strategy's own one-off costs.
-  virtual std::function<std::unique_ptr<Contender>()> prepare(const Info& strategy,
-                                                              int setting) = 0;
+  virtual std::function<std::unique_ptr<StrategyInstance>()> prepare(const Info& strategy,
+                                                                     int setting) = 0;
 };
+
+/// Older names of these two.
+using Contender = StrategyInstance;
+using Arena = WorkloadAtPoint;
 
 /// A picture or table of the report. Axes that it does not name become panels.
 struct Figure {
@@ -121,7 +125,7 @@ struct Study {
 
   struct Workload {
     std::function<bool(const Point&)> applies;
-    std::function<std::unique_ptr<Arena>(const Point&)> build;
+    std::function<std::unique_ptr<WorkloadAtPoint>(const Point&)> build;
   };
   std::vector<Workload> workloads;
   std::vector<Info> strategies;
@@ -137,11 +141,16 @@ struct Study {
     if (std::none_of(axes.begin(), axes.end(), same)) axes.push_back(wanted);
   }
 
-  [[nodiscard]] std::unique_ptr<Arena> arena_at(const Point& point) const {
+  [[nodiscard]] std::unique_ptr<WorkloadAtPoint> workload_at(const Point& point) const {
     for (const Workload& workload : workloads) {
       if (workload.applies(point)) return workload.build(point);
     }
     throw Unsupported("no workload was compiled for this point");
+  }
+
+  /// An older name of `workload_at`.
+  [[nodiscard]] std::unique_ptr<WorkloadAtPoint> arena_at(const Point& point) const {
+    return workload_at(point);
   }
 };
 

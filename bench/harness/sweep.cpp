@@ -15,55 +15,59 @@ void tell_runner(const Json& event) { std::cout << one_line(event) << '\n' << st
 /// Verdicts are Python's business, so the runner reads the saved file and says where a crossover
 /// needs another point. It answers with one line, a list of these:
 /// {"like": LABEL, "axis": NAME, "value": TEXT, "far_behind": [STRATEGY, ...]}.
-std::optional<std::vector<Heat>> ask_for_points(const Study& study,
-                                                const std::vector<Heat>& planned) {
+std::optional<std::vector<PointPlan>> ask_for_points(const Study& study,
+                                                     const std::vector<PointPlan>& planned) {
   tell_runner({{"waiting", true}});
   std::string line;
   if (!std::getline(std::cin, line) || line == "[]") return std::nullopt;
-  std::vector<Heat> heats;
+  std::vector<PointPlan> plans;
   for (const Json& wanted : Json::parse(line)) {
-    for (const Heat& heat : planned) {
-      if (heat.point.label != wanted.at("like")) continue;
+    for (const PointPlan& plan : planned) {
+      if (plan.point.label != wanted.at("like")) continue;
       try {
-        heats.push_back(moved_along(study, heat, wanted.at("axis"), wanted.at("value")));
+        plans.push_back(moved_along(study, plan, wanted.at("axis"), wanted.at("value")));
         const std::set<std::string> far_behind = wanted.at("far_behind");
-        for (Case& each : heats.back().cases) {
+        for (Case& each : plans.back().cases) {
           each.is_far_behind = far_behind.count(each.strategy.name) != 0;
         }
       } catch (const BadInput&) {  // NOLINT(bugprone-empty-catch): the gap then stays as it is.
       }
     }
   }
-  return heats;
+  return plans;
 }
 
 /// A report leads with the default point, so that is the last that a short budget should lose.
-std::vector<Heat> default_point_first(const Study& study, std::vector<Heat> heats) {
-  const auto found = std::find_if(heats.begin(), heats.end(), [&](const Heat& heat) {
+std::vector<PointPlan> default_point_first(const Study& study, std::vector<PointPlan> plans) {
+  const auto found = std::find_if(plans.begin(), plans.end(), [&](const PointPlan& plan) {
     return std::all_of(study.axes.begin(), study.axes.end(),
-                       [&](const Axis& axis) { return heat.point.is(axis.name, axis.preset); });
+                       [&](const Axis& axis) { return plan.point.is(axis.name, axis.preset); });
   });
-  if (found != heats.end()) std::rotate(heats.begin(), found, found + 1);
-  return heats;
+  if (found != plans.end()) std::rotate(plans.begin(), found, found + 1);
+  return plans;
 }
 
 class SweepRun {
  public:
-  SweepRun(const Track& track, const std::vector<Heat>& planned, const Stopwatch& since_start)
-      : track_(track), options_(track.options), since_start_(since_start), file_(track, planned) {
+  SweepRun(const Harness& harness, const std::vector<PointPlan>& planned,
+           const Stopwatch& since_start)
+      : harness_(harness),
+        options_(harness.options),
+        since_start_(since_start),
+        file_(harness, planned) {
     file_.save();
   }
 
-  void measure(const std::vector<Heat>& heats) {
-    size_t points_left = std::count_if(heats.begin(), heats.end(),
-                                       [&](const Heat& heat) { return !file_.has(heat.point); });
-    for (const Heat& heat : heats) {
-      if (!file_.has(heat.point) && !measure_point(heat, points_left--)) {
+  void measure(const std::vector<PointPlan>& plans) {
+    size_t points_left = std::count_if(
+        plans.begin(), plans.end(), [&](const PointPlan& plan) { return !file_.has(plan.point); });
+    for (const PointPlan& plan : plans) {
+      if (!file_.has(plan.point) && !measure_point(plan, points_left--)) {
         out_of_budget_ = true;
         return;
       }
       if (options_.events)
-        tell_runner({{"finished", heat.point.label}, {"cases", heat.cases.size()}});
+        tell_runner({{"finished", plan.point.label}, {"cases", plan.cases.size()}});
     }
   }
 
@@ -88,21 +92,21 @@ class SweepRun {
   }
 
   /// Returns false if the budget does not reach to the end of the point.
-  bool measure_point(const Heat& heat, size_t points_left) {
+  bool measure_point(const PointPlan& plan, size_t points_left) {
     if (time_for_one_of(points_left).total_seconds <= 0) return false;
-    const bool timed_on_gpu = track_.machine.gpu && options_.action != Options::Action::check;
+    const bool timed_on_gpu = harness_.machine.gpu && options_.action != Options::Action::check;
     if (timed_on_gpu) file_.set_ceilings(probe_ceilings());
-    HeatResult result;
+    PointResult result;
     try {
-      result = run_heat(track_, heat, time_for_one_of(points_left));
+      result = run_point(harness_, plan, time_for_one_of(points_left));
     } catch (const BadInput&) {
       // Nobody typed an added point, so a workload that refuses it must not end the run.
-      if (heat.narrows.empty()) throw;
-      track_.watchdog.rest();
+      if (plan.narrows.empty()) throw;
+      harness_.watchdog.rest();
       return true;
     }
     if (result.out_of_time) return false;
-    file_.add(heat, result);
+    file_.add(plan, result);
     file_.save();
     if (!options_.events) {
       print_point(result, options_, options_.json_on_stdout ? std::cerr : std::cout);
@@ -110,7 +114,7 @@ class SweepRun {
     return true;
   }
 
-  const Track& track_;
+  const Harness& harness_;
   const Options& options_;
   const Stopwatch& since_start_;
   ResultFile file_;
@@ -119,11 +123,13 @@ class SweepRun {
 
 }  // namespace
 
-int run_sweep(const Track& track, const std::vector<Heat>& planned, const Stopwatch& since_start) {
-  SweepRun sweep(track, planned, since_start);
-  sweep.measure(track.options.budget_seconds ? default_point_first(track.study, planned) : planned);
-  while (track.options.takes_more_points && !sweep.out_of_budget()) {
-    const std::optional<std::vector<Heat>> added = ask_for_points(track.study, planned);
+int run_sweep(const Harness& harness, const std::vector<PointPlan>& planned,
+              const Stopwatch& since_start) {
+  SweepRun sweep(harness, planned, since_start);
+  sweep.measure(harness.options.budget_seconds ? default_point_first(harness.study, planned)
+                                               : planned);
+  while (harness.options.takes_more_points && !sweep.out_of_budget()) {
+    const std::optional<std::vector<PointPlan>> added = ask_for_points(harness.study, planned);
     if (!added) break;
     sweep.measure(*added);
   }

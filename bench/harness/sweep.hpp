@@ -9,6 +9,7 @@
 namespace stratbench::bench {
 
 /// Returns the exit status. The budget counts from `since_start`.
-int run_sweep(const Track& track, const std::vector<Heat>& planned, const Stopwatch& since_start);
+int run_sweep(const Harness& harness, const std::vector<PointPlan>& planned,
+              const Stopwatch& since_start);
 
 }  // namespace stratbench::bench

@@ -69,9 +69,9 @@ double usual_tail(cudaStream_t stream, bool waited) {
   return median_of(tails).value;
 }
 
-bool is_right(Contender& contender) {
+bool is_right(StrategyInstance& instance) {
   try {
-    contender.check();
+    instance.check();
     return true;
   } catch (const WrongAnswer&) {
     return false;
@@ -84,29 +84,31 @@ const GpuHold& hold_gpu_for_a_run_of(double run_seconds) {
   return hold;
 }
 
-const GpuHold& run_on_held_gpu(Contender& contender, cudaStream_t stream, double run_seconds) {
-  contender.poison();
-  contender.reset();
+const GpuHold& run_on_held_gpu(StrategyInstance& instance, cudaStream_t stream,
+                               double run_seconds) {
+  instance.poison();
+  instance.reset();
   const GpuHold& hold = hold_gpu_for_a_run_of(run_seconds);
-  contender.run(stream);
+  instance.run(stream);
   return hold;
 }
 
 /// The likely cause, if work is left. An early answer is believed only if the run waited for a
 /// kernel, and what is still running outlasts a check of the answer.
-Audit judge_return(Contender& contender, cudaStream_t stream, const GpuHold& hold, bool has_tail) {
+Audit judge_return(StrategyInstance& instance, cudaStream_t stream, const GpuHold& hold,
+                   bool has_tail) {
   const bool busy_by_default = is_busy(cudaStreamLegacy);
   const bool busy_as_given = is_busy(stream);
   if (hold.lasts()) {
     // No kernel has started, so any that the run launched is still to come.
     if (busy_by_default) return {false, kDefaultStreamCause};
     if (busy_as_given) return {false, "it does not wait for its stream"};
-    return {false, is_right(contender) ? "" : kOtherStreamCause};
+    return {false, is_right(instance) ? "" : kOtherStreamCause};
   }
   if (!has_tail) return {};
   if (busy_by_default) return {false, kDefaultStreamCause};
   if (!busy_as_given) return {};
-  if (is_right(contender) && is_busy(stream)) return {true, ""};
+  if (is_right(instance) && is_busy(stream)) return {true, ""};
   return {false, "it does not wait for the last work in its stream"};
 }
 
@@ -121,20 +123,20 @@ bool TailLimits::shows_work(double run_seconds, double tail_seconds) const {
   return tail_seconds > 3 * std::max(retiring_seconds, kShareThatMatters * run_seconds);
 }
 
-Audit audit_return(Contender& contender, cudaStream_t stream, const TailLimits& limits,
+Audit audit_return(StrategyInstance& instance, cudaStream_t stream, const TailLimits& limits,
                    double run_seconds, double tail_seconds) {
   const double least_that_matters = kShareThatMatters * run_seconds;
   if (std::max(tail_seconds, limits.retiring_seconds) < least_that_matters) return {};
 
-  const GpuHold& hold = run_on_held_gpu(contender, stream, run_seconds);
+  const GpuHold& hold = run_on_held_gpu(instance, stream, run_seconds);
   const bool has_tail = tail_seconds > std::max(limits.retiring_seconds, least_that_matters);
-  const Audit audit = judge_return(contender, stream, hold, has_tail);
+  const Audit audit = judge_return(instance, stream, hold, has_tail);
   STRATBENCH_CHECK(cudaDeviceSynchronize());
   return audit;
 }
 
-bool leaves_work_in_default_stream(Contender& contender, cudaStream_t stream) {
-  run_on_held_gpu(contender, stream, 0);
+bool leaves_work_in_default_stream(StrategyInstance& instance, cudaStream_t stream) {
+  run_on_held_gpu(instance, stream, 0);
   return is_busy(cudaStreamLegacy);
 }
 

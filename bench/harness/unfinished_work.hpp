@@ -33,11 +33,11 @@ struct Audit {
 };
 
 /// May run the strategy once more. The times are those of its usual run.
-Audit audit_return(Contender& contender, cudaStream_t stream, const TailLimits& limits,
+Audit audit_return(StrategyInstance& instance, cudaStream_t stream, const TailLimits& limits,
                    double run_seconds, double tail_seconds);
 
 /// Runs the strategy once more.
-bool leaves_work_in_default_stream(Contender& contender, cudaStream_t stream);
+bool leaves_work_in_default_stream(StrategyInstance& instance, cudaStream_t stream);
 /// The same for any code, which takes about `seconds` to queue its work.
 bool leaves_work_in_default_stream(const std::function<void()>& enqueue, double seconds);
 

@@ -39,7 +39,7 @@ void skipping_what_does_not_fit(const Variant& variant, const std::function<void
   }
 }
 
-class Row final : public Contender {
+class Row final : public StrategyInstance {
  public:
   /// `judge` is told whether each check passed, and may throw something else in place of a fault.
   Row(Outputs& outputs, bool on_cpu, Enqueue job, std::function<void(const WrongAnswer*)> judge)
@@ -76,7 +76,7 @@ class Row final : public Contender {
   std::function<void(const WrongAnswer*)> judge_;
 };
 
-class VariantsAtPoint final : public Arena {
+class VariantsAtPoint final : public WorkloadAtPoint {
  public:
   VariantsAtPoint(std::unique_ptr<Declarations> declared, bool allows_unchecked)
       : declared_(std::move(declared)), outputs_(*declared_) {
@@ -103,7 +103,8 @@ class VariantsAtPoint final : public Arena {
   [[nodiscard]] bool checks_every_run() const override { return false; }
   [[nodiscard]] std::string why_unchecked() const override { return outputs_.why_unchecked(); }
 
-  std::function<std::unique_ptr<Contender>()> prepare(const Info& row, int setting) override {
+  std::function<std::unique_ptr<StrategyInstance>()> prepare(const Info& row,
+                                                             int setting) override {
     const Variant& variant = variant_of(row.name);
     if (!variant.why_skipped.empty()) throw Unsupported(variant.why_skipped);
     const std::vector<int>& settings = variant.settings.values;
@@ -218,8 +219,8 @@ class VariantsAtPoint final : public Arena {
 
 }  // namespace
 
-std::unique_ptr<Arena> variants_at_point(std::unique_ptr<Declarations> declared,
-                                         bool allows_unchecked) {
+std::unique_ptr<WorkloadAtPoint> variants_at_point(std::unique_ptr<Declarations> declared,
+                                                   bool allows_unchecked) {
   return std::make_unique<VariantsAtPoint>(std::move(declared), allows_unchecked);
 }
 

@@ -11,7 +11,7 @@ namespace stratbench::bench {
 inline constexpr const char* kGraphSuffix = "_graph";
 
 /// Runs the reference. The arrays of `declared` must already be in place.
-std::unique_ptr<Arena> variants_at_point(std::unique_ptr<Declarations> declared,
-                                         bool allows_unchecked);
+std::unique_ptr<WorkloadAtPoint> variants_at_point(std::unique_ptr<Declarations> declared,
+                                                   bool allows_unchecked);
 
 }  // namespace stratbench::bench

@@ -55,9 +55,12 @@ class Event {
   void wait() const { STRATBENCH_CHECK(cudaEventSynchronize(event_.get())); }
 
   /// Later work in `stream` waits for the mark; the host does not.
-  void hold_back(cudaStream_t stream) const {
+  void make_stream_wait(cudaStream_t stream) const {
     STRATBENCH_CHECK(cudaStreamWaitEvent(stream, event_.get(), 0));
   }
+
+  /// An older name of `make_stream_wait`.
+  void hold_back(cudaStream_t stream) const { make_stream_wait(stream); }
 
  private:
   Owned<cudaEvent_t, cudaEventDestroy> event_;

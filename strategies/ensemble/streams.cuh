@@ -40,13 +40,13 @@ class Streams : public WholeLoops<Problem, Streams<Problem>> {
 
   void launch_loops(const JobView<Problem>& job, cudaStream_t stream) const {
     mark_.record(stream);
-    for (const Stream& each : streams_) mark_.hold_back(each);
+    for (const Stream& each : streams_) mark_.make_stream_wait(each);
     for (unsigned index = 0; index < job.count; ++index) {
       launch(kernel_, {1, block_}, streams_[index % streams_.size()], job, index);
     }
     for (const Stream& each : streams_) {
       mark_.record(each);
-      mark_.hold_back(stream);
+      mark_.make_stream_wait(stream);
     }
   }
 

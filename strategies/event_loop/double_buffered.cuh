@@ -51,7 +51,7 @@ class DoubleBuffered {
   void refill(const Lane& lane, cudaStream_t stream) {
     kernel_.enqueue(runs_, lane.on_device.view().capacity, lane.on_device.view(), stream);
     lane.filled.record(stream);
-    lane.filled.hold_back(copies_);
+    lane.filled.make_stream_wait(copies_);
     lane.on_host.enqueue_copy_from(lane.on_device, copies_);
     lane.copied.record(copies_);
   }

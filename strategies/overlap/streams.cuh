@@ -27,13 +27,13 @@ class Streams {
   void enqueue(cudaStream_t stream) const {
     const int used = std::min<int>(chunks_.count(), lanes_.size());
     mark_.record(stream);
-    for (int lane = 0; lane < used; ++lane) mark_.hold_back(lanes_[lane]);
+    for (int lane = 0; lane < used; ++lane) mark_.make_stream_wait(lanes_[lane]);
     for (int chunk = 0; chunk < chunks_.count(); ++chunk) {
       chunks_.enqueue(chunk, lanes_[chunk % used]);
     }
     for (int lane = 0; lane < used; ++lane) {
       mark_.record(lanes_[lane]);
-      mark_.hold_back(stream);
+      mark_.make_stream_wait(stream);
     }
   }
 

@@ -52,7 +52,7 @@ class ConstantSlice {
       slice_->is_captured = true;
       enqueue();
     } else {
-      table_->last_job_ended.hold_back(stream);
+      table_->last_job_ended.make_stream_wait(stream);
       enqueue();
       table_->last_job_ended.record(stream);
     }

@@ -106,7 +106,7 @@ class Verdict:
     @property
     def runner_up(self) -> Entry | None:
         """The fastest that is clearly behind."""
-        others = (entry for entry in self._contenders if entry.name not in self.unbeaten_names)
+        others = (entry for entry in self._eligible if entry.name not in self.unbeaten_names)
         return min(others, key=lambda entry: entry.time, default=None)
 
     @property
@@ -114,7 +114,7 @@ class Verdict:
         """The choice itself if it is a rival, and otherwise the fastest of the rivals."""
         if self.choice.strategy.is_rival:
             return self.choice
-        rivals = (entry for entry in self._contenders if entry.strategy.is_rival)
+        rivals = (entry for entry in self._eligible if entry.strategy.is_rival)
         return min(rivals, key=lambda entry: entry.time, default=None)
 
     @property
@@ -123,7 +123,7 @@ class Verdict:
         return min(faster, key=lambda entry: entry.time, default=None)
 
     @property
-    def _contenders(self) -> list[Entry]:
+    def _eligible(self) -> list[Entry]:
         return [entry for entry in self.entries.values() if entry not in self.left_out]
 
     def gain_over(self, other: Entry | None) -> Ratio | None:
@@ -143,19 +143,19 @@ class Verdict:
     def without_sacrifice(self) -> "Verdict | None":
         """If the choice gives something up, the race of those that do not."""
         given_up = set(self.choice.strategy.gives_up)
-        keeping = (e for e in self._contenders if given_up.isdisjoint(e.strategy.gives_up))
+        keeping = (e for e in self._eligible if given_up.isdisjoint(e.strategy.gives_up))
         return decide(keeping, allow_gaps=True) if given_up else None
 
     @property
     def for_any_problem(self) -> "Verdict | None":
         """If the choice needs something of the problem, the race of those that do not."""
-        general = (entry for entry in self._contenders if not entry.strategy.problem_needs)
+        general = (entry for entry in self._eligible if not entry.strategy.problem_needs)
         return decide(general, allow_gaps=True) if self.choice.strategy.problem_needs else None
 
     @property
     def on_gpu(self) -> "Verdict | None":
         """If the choice is a CPU's, the race of the others."""
-        on_gpu = (entry for entry in self._contenders if not entry.strategy.on_cpu)
+        on_gpu = (entry for entry in self._eligible if not entry.strategy.on_cpu)
         return decide(on_gpu, allow_gaps=True) if self.choice.strategy.on_cpu else None
 
 

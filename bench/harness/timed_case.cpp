@@ -1,9 +1,9 @@
 #include <stratbench/bench/harness/capture_guard.hpp>
-#include <stratbench/bench/harness/entrant.hpp>
 #include <stratbench/bench/harness/errors.hpp>
 #include <stratbench/bench/harness/flush_l2.hpp>
 #include <stratbench/bench/harness/median.hpp>
 #include <stratbench/bench/harness/stopwatch.hpp>
+#include <stratbench/bench/harness/timed_case.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -40,7 +40,7 @@ std::string skip_or_failure(const CudaError& error) {
 
 }  // namespace
 
-std::string attempt(const Track& track, const std::function<void()>& step) {
+std::string attempt(const Harness& harness, const std::function<void()>& step) {
   std::string error;
   try {
     step();
@@ -58,102 +58,103 @@ std::string attempt(const Track& track, const std::function<void()>& step) {
   } catch (const std::exception& other) {
     error = text("failed: ", other.what());
   }
-  if (track.machine.gpu) {
+  if (harness.machine.gpu) {
     cudaGetLastError();
     const cudaError_t status = cudaDeviceSynchronize();
     if (status != cudaSuccess) {
-      track.watchdog.abandon(text("poisoned the CUDA context: ", cudaGetErrorString(status)));
+      harness.watchdog.abandon(text("poisoned the CUDA context: ", cudaGetErrorString(status)));
     }
   }
   return error;
 }
 
-Entrant::Entrant(const Track& track, const Case& entry) : track_(track), case_(entry) {
-  if (const auto died = track.options.failed.find(entry.name); died != track.options.failed.end()) {
+TimedCase::TimedCase(const Harness& harness, const Case& entry) : harness_(harness), case_(entry) {
+  if (const auto died = harness.options.failed.find(entry.name);
+      died != harness.options.failed.end()) {
     rule_out((died->second.rfind("skipped: ", 0) == 0 ? "" : "failed: ") + died->second);
-  } else if (const std::string reason = track.machine.why_not(entry.strategy); !reason.empty()) {
+  } else if (const std::string reason = harness.machine.why_not(entry.strategy); !reason.empty()) {
     rule_out("skipped: " + reason);
   } else if (entry.is_far_behind) {
     rule_out("skipped: slow, and far behind at the points on both sides");
   }
 }
 
-void Entrant::construct(Arena& arena) {
-  if (contender_) return;
-  checks_every_run_ = arena.checks_every_run();
-  audit_.answers_early = case_.strategy.on_cpu() || arena.run_returns_whole_answer();
-  const auto construct = arena.prepare(case_.strategy, case_.setting);
+void TimedCase::construct(WorkloadAtPoint& workload) {
+  if (instance_) return;
+  checks_every_run_ = workload.checks_every_run();
+  audit_.answers_early = case_.strategy.on_cpu() || workload.run_returns_whole_answer();
+  const auto construct = workload.prepare(case_.strategy, case_.setting);
   with_guarded_captures([&] {
     const Stopwatch setup;
-    contender_ = construct();
+    instance_ = construct();
     setup_seconds_ = setup.seconds();
   });
 }
 
-void Entrant::qualify(Arena& arena) {
+void TimedCase::check_first_run(WorkloadAtPoint& workload) {
   if (!counters_.empty()) return;
   guarded([&] {
-    construct(arena);
+    construct(workload);
     with_guarded_captures([&] {
       const Stopwatch with_check;
       usual_ = first_run();
       checks_every_sample_ = usual_.run.seconds > kSelfWarmingSeconds &&
                              with_check.seconds() < 1.5 * usual_.run.seconds;
     });
-    counters_ = contender_->counters();
+    counters_ = instance_->counters();
     counters_["setup_us"] = 1e6 * setup_seconds_;
     counters_["first_run_us"] = 1e6 * usual_.run.seconds;
   });
 }
 
-std::optional<double> Entrant::seconds_per_pass(Arena& arena) {
+std::optional<double> TimedCase::seconds_per_pass(WorkloadAtPoint& workload) {
   // A run this long hides what it costs to start and to end.
   constexpr double kEnoughSeconds = 0.002;
   std::optional<double> per_pass;
   guarded([&] {
-    construct(arena);
+    construct(workload);
     // From 72 on, these are whole numbers of the usual batches.
-    for (uint64_t limit = 9; !checks_every_run_ && contender_->limit_passes(limit); limit *= 8) {
+    for (uint64_t limit = 9; !checks_every_run_ && instance_->limit_passes(limit); limit *= 8) {
       double seconds = run_once(false).run.seconds;
       // A single slow run may have been loading code, or have lost its core for a while.
       if (seconds > kEnoughSeconds) seconds = std::min(seconds, run_once(false).run.seconds);
-      const double passes = contender_->counters().at("passes");
+      const double passes = instance_->counters().at("passes");
       per_pass = seconds / std::max(passes, 1.0);
       if (seconds > kEnoughSeconds || passes < static_cast<double>(limit)) break;
     }
-    if (per_pass) contender_->limit_passes(UINT64_MAX);
+    if (per_pass) instance_->limit_passes(UINT64_MAX);
   });
-  return racing() ? per_pass : std::nullopt;
+  return is_active() ? per_pass : std::nullopt;
 }
 
-Entrant::Timed Entrant::first_run() {
+TimedCase::Timed TimedCase::first_run() {
   try {
     return run_once(true);
   } catch (const WrongAnswer& wrong) {
     if (case_.strategy.on_cpu()) throw;
     // Work in the wrong stream runs out of order, and the wrong value alone would not say so.
-    if (!leaves_work_in_default_stream(*contender_, track_.stream)) throw;
+    if (!leaves_work_in_default_stream(*instance_, harness_.stream)) throw;
     throw WrongAnswer(text(wrong.what(), "; the likely cause is that ", kDefaultStreamCause));
   }
 }
 
-void Entrant::calibrate(const TailLimits& limits) {
+void TimedCase::calibrate(const TailLimits& limits) {
   limits_ = limits;
   guarded([&] {
     const bool warms_itself = usual_.run.seconds > kSelfWarmingSeconds;
     warm_up();
     // A loser may stop at its least samples, and its long first run is then one of them.
     holds_first_run_ = warms_itself && runs_per_sample_ == 1 &&
-                       track_.options.warm_up_seconds == 0 && !track_.fixed_repetitions();
+                       harness_.options.warm_up_seconds == 0 && !harness_.fixed_repetitions();
     if (holds_first_run_) samples_.push_back(usual_);
     if (audit_.answers_early) return;
     audit_ =
-        audit_return(*contender_, track_.stream, limits, usual_.run.seconds, usual_.tail.seconds);
+        audit_return(*instance_, harness_.stream, limits, usual_.run.seconds, usual_.tail.seconds);
   });
 }
 
-void Entrant::warm_up() {
-  const Options& options = track_.options;
+void TimedCase::warm_up() {
+  const Options& options = harness_.options;
   for (const Stopwatch warming; warming.seconds() < options.warm_up_seconds;) run_once(false);
 
   int64_t runs = 0;
@@ -179,7 +180,8 @@ void Entrant::warm_up() {
   }
 }
 
-void Entrant::sample(const std::function<bool()>& next, const std::function<void(double)>& lap) {
+void TimedCase::sample(const std::function<bool()>& next,
+                       const std::function<void(double)>& record) {
   guarded([&] {
     // The case before this one has left its own data and code in the caches.
     if (usual_.run.seconds < kSelfWarmingSeconds / 10) run_once(false);
@@ -187,7 +189,7 @@ void Entrant::sample(const std::function<bool()>& next, const std::function<void
     const double weight = 1 / static_cast<double>(runs_per_sample_);
     while (next()) {
       const Timed timed = run_once(++mean.run.runs == runs_per_sample_ && checks_every_sample_);
-      lap(timed.run.seconds);
+      record(timed.run.seconds);
       add(mean.run, timed.run, weight);
       add(mean.tail, timed.tail, weight);
     }
@@ -206,23 +208,23 @@ void Entrant::sample(const std::function<bool()>& next, const std::function<void
   });
 }
 
-void Entrant::check_again() {
+void TimedCase::check_again() {
   guarded([&] { run_once(true); });
 }
 
-void Entrant::retire() {
-  if (!contender_) return;
-  track_.watchdog.watch(case_.name);
-  contender_.reset();
+void TimedCase::release() {
+  if (!instance_) return;
+  harness_.watchdog.watch(case_.name);
+  instance_.reset();
 }
 
-void Entrant::rule_out(const std::string& error) {
+void TimedCase::rule_out(const std::string& error) {
   error_ = error;
-  retire();
+  release();
 }
 
-SampleHistory Entrant::history() const {
-  SampleHistory history{racing(), {}, 0};
+SampleHistory TimedCase::history() const {
+  SampleHistory history{is_active(), {}, 0};
   for (const Sample& sample : outcome().samples) history.seconds.push_back(sample.seconds);
   if (!history.seconds.empty()) {
     history.seconds_per_sample =
@@ -231,8 +233,8 @@ SampleHistory Entrant::history() const {
   return history;
 }
 
-Outcome Entrant::outcome() const {
-  if (!racing()) {
+Outcome TimedCase::outcome() const {
+  if (!is_active()) {
     Outcome ruled_out{case_.name, error_};
     ruled_out.too_large = too_large_;
     return ruled_out;
@@ -246,7 +248,7 @@ Outcome Entrant::outcome() const {
 }
 
 /// The audit saw one run. The samples' tails show a strategy that leaves work only in others.
-std::string Entrant::unfinished_cause() const {
+std::string TimedCase::unfinished_cause() const {
   if (audit_.answers_early || !audit_.cause.empty()) return audit_.cause;
   const size_t with_work = std::count_if(samples_.begin(), samples_.end(), [&](const Timed& timed) {
     return limits_.shows_work(timed.run.seconds, timed.tail.seconds);
@@ -254,18 +256,18 @@ std::string Entrant::unfinished_cause() const {
   return with_work > 0 && 2 * with_work >= samples_.size() ? kOtherStreamCause : "";
 }
 
-Entrant::Timed Entrant::run_once(bool checked) {
+TimedCase::Timed TimedCase::run_once(bool checked) {
   last_run_was_checked_ = checked || checks_every_run_;
-  track_.watchdog.watch(case_.name);
-  if (last_run_was_checked_) contender_->poison();
-  contender_->reset();
-  if (track_.options.cold && !case_.strategy.on_cpu()) flush_l2(track_.stream);
+  harness_.watchdog.watch(case_.name);
+  if (last_run_was_checked_) instance_->poison();
+  instance_->reset();
+  if (harness_.options.cold && !case_.strategy.on_cpu()) flush_l2(harness_.stream);
 
   Timed timed;
   timed.run.runs = 1;
   const double cpu_at_start = process_cpu_seconds();
   const Stopwatch stopwatch;
-  contender_->run(track_.stream);
+  instance_->run(harness_.stream);
   timed.run.seconds = stopwatch.seconds();
   const double cpu_at_return = process_cpu_seconds();
   timed.run.cpu_seconds = cpu_at_return - cpu_at_start;
@@ -276,14 +278,14 @@ Entrant::Timed Entrant::run_once(bool checked) {
     timed.tail.seconds = stopwatch.seconds() - timed.run.seconds;
     timed.tail.cpu_seconds = process_cpu_seconds() - cpu_at_return;
   }
-  if (last_run_was_checked_) contender_->check();
+  if (last_run_was_checked_) instance_->check();
   return timed;
 }
 
-void Entrant::guarded(const std::function<void()>& step) {
-  if (!racing()) return;
-  track_.watchdog.watch(case_.name);
-  const std::string error = attempt(track_, [&] {
+void TimedCase::guarded(const std::function<void()>& step) {
+  if (!is_active()) return;
+  harness_.watchdog.watch(case_.name);
+  const std::string error = attempt(harness_, [&] {
     try {
       step();
     } catch (const TooLarge& reason) {
