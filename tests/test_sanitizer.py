@@ -15,9 +15,12 @@ SMALL = {
     "staging": "table=1000 reads=1 pattern=random,broadcast",
     "compaction": "items=3001 density=0.5 width=1,4 target=host,device block=64 chunks=2",
     "compaction filter": "solver=filter items=7001 density=.5 target=host,device block=64 chunks=2",
-    "transfer": "bytes=4099,600000 direction=to_host,to_device",
-    "batching": "piece=12,64 pieces=5 spacing=even",
-    "overlap": "chunks=5 ratio=0.01 bytes=10000",
+    "compaction reader": "items=3001 density=0.5 target=device reader=count_on_device block=64",
+    "transfer": "bytes=4099,600000 direction=to_host,to_device,in_turn",
+    "batching": "piece=12,64 pieces=5 spacing=even direction=to_host,to_device",
+    "overlap": "chunks=5 ratio=0.01 bytes=10000 copies=both,upload,download",
+    "launches": "kernels=3 blocks=1,3 changes=nothing,arguments,shape",
+    "waiting": "duration=10",
     "fusion": "basis=4,12,24 series=17 precision=double,float cap=128",
     "fusion even": "basis=8,16 series=70 cap=128",
     "nested_loop": "iterations=33 block=32",
@@ -33,9 +36,9 @@ SMALL = {
 # cuSPARSE's own kernel.
 LEFT_OUT = {
     "memcheck": "^$",
-    "synccheck": "dynamic_parallelism|child_launch",
-    "racecheck": "dynamic_parallelism|solver_loop/libraries|"
-    "overheads/(child|.*read|.*copy|link|arithmetic|.*barrier)",
+    "synccheck": "dynamic_parallelism|child_launch|device_launch",
+    "racecheck": "dynamic_parallelism|device_launch|solver_loop/libraries|"
+    "overheads/(child|.*read|.*copy|.*write|link|arithmetic|.*barrier|whole|relocatable)",
 }
 
 

@@ -17,6 +17,7 @@ NO_OPT_INS = {
     },
 }
 FOR_FILTERS = {"cub_if"}
+FOR_THE_HOST = {"cpu_threads", "mapped_direct", "mapped_ordered", "pipelined"}
 
 
 @pytest.mark.parametrize(
@@ -35,8 +36,16 @@ FOR_FILTERS = {"cub_if"}
             "solver=filter items=1,1537,12289,300007 density=0,0.3,1 target=host,device",
         ),
         on_gpu("transfer", "bytes=1,4,4097,1000003,30000001 direction=to_host,to_device"),
-        on_gpu("batching", "piece=1,12,4096,4099 pieces=1,3,257 spacing=scattered,even"),
-        on_gpu("overlap", "chunks=1,3,64 ratio=0,0.5 bytes=16,1000004"),
+        on_gpu("transfer", "bytes=1,4097,1000003 direction=to_host,to_device allocation=counted"),
+        on_gpu(
+            "batching",
+            "piece=1,12,4096,4099 pieces=1,3,257 spacing=scattered,even "
+            "direction=to_host,to_device",
+        ),
+        on_gpu("overlap", "chunks=1,3,64 ratio=0,0.5 bytes=16,1000004 copies=both,upload,download"),
+        on_gpu("launches", "kernels=2,3,1024 blocks=1,3,2501 changes=nothing,arguments,shape"),
+        on_gpu("launches", "kernels=1,6 duration=3 arguments=256,4000 changes=nothing,arguments"),
+        on_gpu("waiting", "duration=0,0.5,3000"),
         ("fusion", "basis=4,8,12,16,24 series=1,17,1025 precision=double,float"),
         ("fusion", "basis=4,12,16 series=2,30,20002"),
         ("nested_loop", "iterations=1,2,31,64,640,1025 block=32,1024"),
@@ -52,6 +61,49 @@ FOR_FILTERS = {"cub_if"}
 def test_every_strategy_that_applies_is_right(study, settings):
     left_out = NO_OPT_INS.get(study, set() if "solver=filter" in settings else FOR_FILTERS)
     assert check(study, settings) == runnable(study) - left_out
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize(
+    ("study", "settings", "left_out"),
+    [
+        ("transfer", "bytes=1,4097,3000001 direction=in_turn", {"write_combined"}),
+        (
+            "batching",
+            "piece=1,4099 pieces=1,257 spacing=scattered,even direction=to_device source=pageable",
+            {"gather_kernel", "cub_batched", "packed"},
+        ),
+        (
+            "compaction",
+            "items=1,33,70001 density=0,0.3,1 target=device solver=torus,filter "
+            "reader=count_on_host,count_on_device",
+            FOR_THE_HOST,
+        ),
+    ],
+)
+def test_the_other_jobs_leave_out_only_what_cannot_do_them(study, settings, left_out):
+    assert check(study, settings) == runnable(study) - left_out
+
+
+@pytest.mark.gpu
+def test_the_prices_that_have_a_size_take_any():
+    sized = {f"allocate_{kind}" for kind in ("plain", "pooled", "pinned")}
+    sized |= {f"kernel_{access}" for access in ("read", "write", "copy")}
+    assert check("overheads", "bytes=1,4099,30000001") == sized
+
+
+@pytest.mark.parametrize(
+    ("study", "settings", "cause"),
+    [
+        ("launches", "kernels=1 changes=shape", "at least 2 kernels"),
+        ("launches", "kernels=1024 duration=1000", "limit of 1 s"),
+        ("batching", "source=pageable", "direction=to_device"),
+        ("transfer", "direction=in_turn allocation=counted", "does not apply"),
+        ("compaction", "reader=count_on_host", "target=device"),
+    ],
+)
+def test_axes_that_do_not_go_together_are_refused(study, settings, cause):
+    assert cause in execute(built(study), *sets(settings), status=2).stderr
 
 
 def test_a_filter_prints_bare_values_and_refuses_the_axes_of_rays():

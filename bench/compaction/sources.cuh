@@ -2,8 +2,8 @@
 #pragma once
 
 #include <stratbench/bench/compaction/pattern.cuh>
+#include <stratbench/bench/compaction/then_read.cuh>
 #include <stratbench/bench/compaction/torus_problem.cuh>
-#include <stratbench/bench/compaction/workload.cuh>
 
 namespace stratbench::torus {
 
@@ -73,7 +73,7 @@ class RaySource : public CountedSource<Real, Width> {
 template <class Source>
 void race_source(bench::Study& study, const char* precision, const char* width,
                  const char* solver) {
-  bench::race<compaction::Workload<Source>>(
+  bench::race<compaction::ThenRead<Source>>(
       study, compaction::Strategies<typename Source::Problem>{}, [=](const bench::Point& point) {
         return point.is("precision", precision) && point.is("width", width) &&
                point.is("solver", solver);

@@ -44,9 +44,6 @@ class Workload : public bench::WorkloadDefaults {
   using Entry = EntryOf<Problem>;
   static constexpr size_t kGuardEntries = 64;
 
-  template <class Strategy>
-  static constexpr bool kPadded = (Strategy::info.gives_up & gives_up::dense_output) != 0;
-
  public:
   template <class... Arguments>
   explicit Workload(const bench::Point& point, const Arguments&... arguments)
@@ -144,7 +141,10 @@ class Workload : public bench::WorkloadDefaults {
     }
   }
 
- private:
+ protected:
+  template <class Strategy>
+  static constexpr bool kPadded = (Strategy::info.gives_up & gives_up::dense_output) != 0;
+
   Entry* on_host(const Info& strategy) {
     return strategy.on_cpu() ? pageable_.data() : pinned_.data();
   }

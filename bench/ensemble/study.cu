@@ -31,6 +31,7 @@ void check_limits(const Point& point) {
 
 int main(int argc, char** argv) {
   Study study = ensemble::pattern_study("ensemble");
+  study.placing = Placing::loops_and_launches(4);
   study.axes = {ensemble::problems_axis(),
                 Axis::count("sites", "Terms in each problem's sum", 1000, 1, kMostSitesInAll)};
   f84::add_model_axes(study);

@@ -66,6 +66,7 @@ void race_rows(Study& study, const char* rows) {
 
 int main(int argc, char** argv) {
   Study study = event_loop::pattern_study("event_loop");
+  study.placing = Placing::loops_and_launches(5);
   study.axes = {
       Axis::count("reactions", "Terms in each step", 32, 1, kMostReactions),
       Axis::choice("sink", "Where the records go", {"memory", "csv"}),

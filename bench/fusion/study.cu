@@ -7,6 +7,7 @@ using namespace stratbench::bench;
 int main(int argc, char** argv) {
   Study study;
   study.name = "fusion";
+  study.placing = Placing::inside_the_kernel(1);
   study.question = "One big kernel or several small ones, and should the products go to cuBLAS?";
   study.baseline = "kernel_per_stage";
   study.unit = "series";

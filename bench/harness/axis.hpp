@@ -32,6 +32,7 @@ struct Axis {
   std::vector<std::string> choices;  ///< If any, the only values allowed.
   std::string unit;
   Use use = Use::always;
+  bool is_from_harness = false;  ///< Whether the harness added it, and so gives it its meaning.
 
   static Axis count(std::string name, std::string help, double preset, double least, double most);
   static Axis real(std::string name, std::string help, double preset, double least, double most);

@@ -89,6 +89,8 @@ Json describe(const Study& study) {
   const Sources sources = measured_sources();
   Json json = {{"name", study.name},
                {"question", study.question},
+               {"topic", study.placing.topic},
+               {"rank", study.placing.rank},
                {"baseline", study.baseline},
                {"unit", study.unit},
                {"takes_input", static_cast<bool>(study.read_input)},

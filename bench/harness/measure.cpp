@@ -1,5 +1,6 @@
 #include <stratbench/bench/harness/errors.hpp>
 #include <stratbench/bench/harness/forecast.hpp>
+#include <stratbench/bench/harness/gpu_sharing.hpp>
 #include <stratbench/bench/harness/measure.hpp>
 #include <stratbench/bench/harness/median.hpp>
 #include <stratbench/bench/harness/stopwatch.hpp>
@@ -96,6 +97,8 @@ class PointRun {
       return entry.strategy.name == harness_.study.baseline;
     });
     if (!workload_->can_limit_passes() || baseline == cases.end()) return;
+    // The pace of a case alone says little about its pace beside a neighbour.
+    if (harness_.neighbour != nullptr) return;
     TimedCase& pilot = cases_[baseline - cases.begin()];
     pilot.check_first_run(*workload_);
     if (!pilot.is_active() || pilot.counters().at("first_run_us") < 1e6 * kLongRunSeconds) return;
@@ -223,14 +226,17 @@ double Outcome::median_seconds() const {
   return median_of(seconds).value;
 }
 
-// A price list has no loser, and a control run compares losers with their twins.
+// A price list has no loser, and a control run compares losers with their twins. A share of CPU
+// time needs as many samples for a loser as for the winner.
 std::optional<size_t> Harness::fixed_repetitions() const {
-  const bool fixed = options.repetitions_fixed || options.control || study.baseline.empty();
+  const bool fixed = options.repetitions_fixed || options.control || study.baseline.empty() ||
+                     study.compares_cpu_time;
   return fixed ? std::optional<size_t>(options.repetitions) : std::nullopt;
 }
 
 PointResult run_point(const Harness& harness, const PointPlan& plan, const TimeAllowed& allowed) {
-  return PointRun(harness, plan, allowed).run();
+  const GpuSharing sharing(harness, plan.point);
+  return PointRun(sharing.harness(), plan, allowed).run();
 }
 
 }  // namespace stratbench::bench

@@ -47,13 +47,16 @@ struct PointResult {
   bool out_of_time = false;
 };
 
-/// What stays the same from point to point.
+class Neighbour;
+
+/// What every case is run with.
 struct Harness {
   const Study& study;
   const Options& options;
   const Machine& machine;
   Watchdog& watchdog;
   cudaStream_t stream;
+  Neighbour* neighbour = nullptr;  ///< Set at a point that has one.
 
   /// Empty if each case gets as many samples as its race needs.
   [[nodiscard]] std::optional<size_t> fixed_repetitions() const;

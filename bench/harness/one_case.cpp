@@ -1,5 +1,6 @@
 #include <stratbench/bench/harness/errors.hpp>
 #include <stratbench/bench/harness/flush_l2.hpp>
+#include <stratbench/bench/harness/neighbour.hpp>
 #include <stratbench/bench/harness/one_case.hpp>
 #include <stratbench/bench/harness/timed_case.hpp>
 
@@ -52,7 +53,14 @@ int profile_case(const Harness& harness, const PointPlan& plan) {
     instance->poison();
     instance->reset();
     if (harness.options.cold && !entry.strategy.on_cpu()) flush_l2(harness.stream);
-    in_range("run", [&] { in_range(entry.name, [&] { instance->run(harness.stream); }); });
+    const auto run = [&] {
+      in_range("run", [&] { in_range(entry.name, [&] { instance->run(harness.stream); }); });
+    };
+    if (harness.neighbour != nullptr && !entry.strategy.on_cpu()) {
+      harness.neighbour->during(run);
+    } else {
+      run();
+    }
     if (harness.machine.gpu) STRATBENCH_CHECK(cudaDeviceSynchronize());
     in_range("check", [&] { instance->check(); });
     std::cout << entry.name << ": ran once, with the right answer\n";

@@ -1,5 +1,6 @@
 #include <stratbench/bench/harness/errors.hpp>
 #include <stratbench/bench/harness/result_file.hpp>
+#include <stratbench/bench/harness/stopwatch.hpp>
 
 #include <cerrno>
 #include <cmath>
@@ -57,6 +58,7 @@ ResultFile::ResultFile(const Harness& harness, const std::vector<PointPlan>& pla
   context_["input"] = input != nullptr ? std::filesystem::path(input->path).filename() : "";
   context_["input_hash"] = input != nullptr ? digest(input->contents) : "";
   context_["cold"] = harness.options.cold;
+  if (harness.machine.gpu) context_["cpu_clock_step_us"] = rounded(1e6 * cpu_clock_step_seconds());
   context_["complete"] = false;
   context_["out_of_budget"] = false;
   for (const auto& [key, value] : harness.options.context) {
@@ -111,6 +113,7 @@ void ResultFile::add(const PointPlan& plan, const PointResult& result) {
     const double link_bytes = result.work->bytes_to_host + result.work->bytes_to_device;
     if (link_bytes > 0) entry["link_bytes"] = rounded(link_bytes);
     if (flops > 0) entry["flops"] = rounded(flops);
+    if (result.work->includes_reading_output) entry["includes_reading_output"] = true;
   }
   if (result.work && gpu) {
     const bool fits = result.work->resident_bytes <= static_cast<double>(gpu->l2_bytes);

@@ -1,6 +1,7 @@
 // What a study binary does with its command line.
 #include <stratbench/bench/harness/describe.hpp>
 #include <stratbench/bench/harness/errors.hpp>
+#include <stratbench/bench/harness/gpu_sharing.hpp>
 #include <stratbench/bench/harness/one_case.hpp>
 #include <stratbench/bench/harness/sweep.hpp>
 #include <stratbench/core/stream.hpp>
@@ -103,7 +104,8 @@ int dispatch(const Study& study, const Options& options) {
   const Harness harness{study, options, machine, watchdog,
                         stream ? cudaStream_t{*stream} : nullptr};
   if (options.action == Action::solve) return solve_case(harness, plans.front());
-  if (options.action == Action::profile) return profile_case(harness, plans.front());
+  if (options.action == Action::profile)
+    return profile_case(GpuSharing(harness, plans.front().point).harness(), plans.front());
   return run_sweep(harness, plans, since_start);
 }
 
@@ -122,13 +124,13 @@ int exit_status(const std::function<int()>& program) {
 }  // namespace
 
 int run_study(const Study& study, int argc, char** argv) {
-  return exit_status([&] { return dispatch(study, parse_options(argc, argv)); });
+  return exit_status([&] { return dispatch(with_sharing_axes(study), parse_options(argc, argv)); });
 }
 
 int run_study(const std::function<Study(bool has_gpu)>& declare, int argc, char** argv) {
   return exit_status([&] {
     const Options options = parse_options(argc, argv);
-    return dispatch(declare(open_machine(options).gpu.has_value()), options);
+    return dispatch(with_sharing_axes(declare(open_machine(options).gpu.has_value())), options);
   });
 }
 

@@ -1,6 +1,7 @@
 // The two clocks that the harness reads.
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <ctime>
 
@@ -21,6 +22,23 @@ inline double process_cpu_seconds() {
   timespec now{};
   clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
   return static_cast<double>(now.tv_sec) + 1e-9 * static_cast<double>(now.tv_nsec);
+}
+
+/// The least by which that clock moves. Some sandboxes count CPU time in ticks of 10 ms.
+inline double cpu_clock_step_seconds() {
+  static const double step = [] {
+    double least = 1;
+    double last = process_cpu_seconds();
+    for (int steps = 0; steps < 3;) {
+      const double now = process_cpu_seconds();
+      if (now == last) continue;
+      least = std::min(least, now - last);
+      last = now;
+      ++steps;
+    }
+    return least;
+  }();
+  return step;
 }
 
 }  // namespace stratbench::bench

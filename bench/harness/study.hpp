@@ -26,6 +26,8 @@ struct Work {
   double bytes_to_device = 0;
   double double_flops = 0;
   double float_flops = 0;
+  /// If so, output with gaps has paid for them, and competes with the rest.
+  bool includes_reading_output = false;
 };
 
 using Counters = std::map<std::string, double>;
@@ -89,6 +91,13 @@ struct Figure {
   }
   /// Latency, peak throughput, and the sizes that reach 50% and 90% of the peak.
   static Figure saturation(const std::string& x) { return {"saturation", x, "", "", {}}; }
+  /// For each of these strategies, its time as a fixed cost plus a cost for each step along the
+  /// axis, and the size and the number of uses from which it beats the baseline.
+  static Figure costs(const std::string& x, const std::vector<std::string>& strategies) {
+    return {"costs", x, "", "", strategies};
+  }
+  /// Each strategy's time beside the share of a core that it keeps busy.
+  static Figure cpu_time(const std::string& x) { return {"cpu_time", x, "", "", {}}; }
   /// What each strategy gains when only this axis goes from one value to another.
   static Figure gain(const std::string& axis, const std::string& from, const std::string& to) {
     return {"gain", axis, "", "", {from, to}};
@@ -103,6 +112,17 @@ struct Figure {
 /// Points and knob settings in the syntax of --set: "sites=100,1e4 block=128,256" is the product
 /// of its lists. Axes left out take their presets, and knobs left out take Study::tuning.
 using Sweep = std::vector<std::string>;
+
+/// Where a study stands in a report. A user's own studies come first.
+struct Placing {
+  std::string topic;
+  int rank = 0;
+
+  static Placing loops_and_launches(int place) { return {"Loops and launches", 100 + place}; }
+  static Placing moving_data(int place) { return {"Moving data", 200 + place}; }
+  static Placing inside_the_kernel(int place) { return {"Inside the kernel", 300 + place}; }
+  static Placing prices(int place) { return {"Prices", 400 + place}; }
+};
 
 struct Study {
   std::string name;
@@ -135,6 +155,9 @@ struct Study {
   /// The axis, if any, with which the room that strategies need grows. One that throws TooLarge
   /// then says up to which value it applies, and that value is measured too.
   std::string size_axis;
+  /// Makes samples long enough for the host's CPU clock, however coarse that is.
+  bool compares_cpu_time = false;
+  Placing placing;
 
   void add_missing(const Axis& wanted) {
     const auto same = [&](const Axis& axis) { return axis.name == wanted.name; };

@@ -2,6 +2,7 @@
 #include <stratbench/bench/harness/errors.hpp>
 #include <stratbench/bench/harness/flush_l2.hpp>
 #include <stratbench/bench/harness/median.hpp>
+#include <stratbench/bench/harness/neighbour.hpp>
 #include <stratbench/bench/harness/stopwatch.hpp>
 #include <stratbench/bench/harness/timed_case.hpp>
 
@@ -147,10 +148,37 @@ void TimedCase::calibrate(const TailLimits& limits) {
     holds_first_run_ = warms_itself && runs_per_sample_ == 1 &&
                        harness_.options.warm_up_seconds == 0 && !harness_.fixed_repetitions();
     if (holds_first_run_) samples_.push_back(usual_);
-    if (audit_.answers_early) return;
-    audit_ =
-        audit_return(*instance_, harness_.stream, limits, usual_.run.seconds, usual_.tail.seconds);
+    if (!audit_.answers_early) {
+      audit_ = audit_return(*instance_, harness_.stream, limits, usual_.run.seconds,
+                            usual_.tail.seconds);
+    }
+    if (waits_to_join_neighbour()) join_neighbour();
   });
+}
+
+bool TimedCase::waits_to_join_neighbour() const {
+  return harness_.neighbour != nullptr && !case_.strategy.on_cpu() && !is_beside_neighbour_;
+}
+
+void TimedCase::join_neighbour() {
+  // Waiting for the whole device would wait for the neighbour too, so leftover work has no clock.
+  if (!audit_.cause.empty()) {
+    throw Unsupported(text("it returns before its work is done, probably because ", audit_.cause,
+                           "; that cannot be timed beside a neighbour"));
+  }
+  audit_.answers_early = is_beside_neighbour_ = true;
+  holds_first_run_ = false;
+  samples_.clear();
+  usual_ = run_once(false);
+  warm_up();
+}
+
+double TimedCase::sample_seconds() const {
+  const double usual = harness_.options.sample_seconds;
+  // Beside a neighbour, a run's time depends on when it starts, so a sample needs several runs.
+  if (is_beside_neighbour_) return 8 * usual;
+  // Over nine samples, the CPU's clock must tick often enough to give a share.
+  return harness_.study.compares_cpu_time ? std::max(usual, 4 * cpu_clock_step_seconds()) : usual;
 }
 
 void TimedCase::warm_up() {
@@ -168,7 +196,7 @@ void TimedCase::warm_up() {
       seconds.push_back(timed.run.seconds);
       tails.push_back(timed.tail.seconds);
       ++runs;
-    } while (filling.seconds() < options.sample_seconds);
+    } while (filling.seconds() < sample_seconds());
     usual_.run.seconds = median_of(seconds).value;
     usual_.tail.seconds = median_of(tails).value;
   }
@@ -209,7 +237,10 @@ void TimedCase::sample(const std::function<bool()>& next,
 }
 
 void TimedCase::check_again() {
-  guarded([&] { run_once(true); });
+  guarded([&] {
+    is_beside_neighbour_ |= waits_to_join_neighbour();
+    run_once(true);
+  });
 }
 
 void TimedCase::release() {
@@ -240,8 +271,13 @@ Outcome TimedCase::outcome() const {
     return ruled_out;
   }
   Outcome outcome{case_.name, "", {}, counters_, unfinished_cause()};
+  if (runs_beside_neighbour_ > 0) {
+    const double mean = neighbour_lost_seconds_ / static_cast<double>(runs_beside_neighbour_);
+    outcome.counters["neighbour_lost_us"] = std::max(1e6 * mean, 0.0);
+  }
   for (const Timed& timed : samples_) {
     outcome.samples.push_back(timed.run);
+    outcome.samples.back().cpu_seconds = std::max(timed.run.cpu_seconds, 0.0);
     if (!outcome.unfinished_cause.empty()) add(outcome.samples.back(), timed.tail);
   }
   return outcome;
@@ -258,11 +294,20 @@ std::string TimedCase::unfinished_cause() const {
 
 TimedCase::Timed TimedCase::run_once(bool checked) {
   last_run_was_checked_ = checked || checks_every_run_;
+  const Timed timed = is_beside_neighbour_ ? run_beside_neighbour() : run_alone();
+  if (last_run_was_checked_) instance_->check();
+  return timed;
+}
+
+void TimedCase::prepare_run() {
   harness_.watchdog.watch(case_.name);
   if (last_run_was_checked_) instance_->poison();
   instance_->reset();
   if (harness_.options.cold && !case_.strategy.on_cpu()) flush_l2(harness_.stream);
+}
 
+TimedCase::Timed TimedCase::run_alone() {
+  prepare_run();
   Timed timed;
   timed.run.runs = 1;
   const double cpu_at_start = process_cpu_seconds();
@@ -278,8 +323,32 @@ TimedCase::Timed TimedCase::run_once(bool checked) {
     timed.tail.seconds = stopwatch.seconds() - timed.run.seconds;
     timed.tail.cpu_seconds = process_cpu_seconds() - cpu_at_return;
   }
-  if (last_run_was_checked_) instance_->check();
   return timed;
+}
+
+/// A run during which the neighbour had no work does not count, and is done again.
+TimedCase::Timed TimedCase::run_beside_neighbour() {
+  constexpr int kTries = 6;
+  for (int tries = 0; tries < kTries; ++tries) {
+    prepare_run();
+    Sample run{0, 0, 1};
+    const Neighbour::Report report = harness_.neighbour->during([&] {
+      const double cpu_at_start = process_cpu_seconds();
+      const Stopwatch stopwatch;
+      instance_->run(harness_.stream);
+      run.seconds = stopwatch.seconds();
+      // The thread that feeds the neighbour spins all the while.
+      run.cpu_seconds = process_cpu_seconds() - cpu_at_start - run.seconds;
+    });
+    STRATBENCH_CHECK(cudaDeviceSynchronize());
+    if (!report.was_busy_throughout) continue;
+    neighbour_lost_seconds_ += report.lost_seconds;
+    ++runs_beside_neighbour_;
+    return {run, {}};
+  }
+  throw Unsupported(
+      "the neighbour ran out of work during its runs; the strategy may wait for the whole device, "
+      "as cudaFree does, or the host may have no core to spare");
 }
 
 void TimedCase::guarded(const std::function<void()>& step) {

@@ -52,6 +52,12 @@ class TimedCase {
 
   void construct(WorkloadAtPoint& workload);
   Timed run_once(bool checked);
+  void prepare_run();
+  Timed run_alone();
+  Timed run_beside_neighbour();
+  [[nodiscard]] bool waits_to_join_neighbour() const;
+  void join_neighbour();
+  [[nodiscard]] double sample_seconds() const;
   Timed first_run();
   void warm_up();
   [[nodiscard]] std::string unfinished_cause() const;
@@ -74,6 +80,11 @@ class TimedCase {
   int64_t runs_per_sample_ = 1;
   TailLimits limits_;
   Audit audit_;
+
+  /// A case runs alone until it has loaded its kernels and passed the audit.
+  bool is_beside_neighbour_ = false;
+  double neighbour_lost_seconds_ = 0;
+  int64_t runs_beside_neighbour_ = 0;
 };
 
 }  // namespace stratbench::bench

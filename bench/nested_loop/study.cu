@@ -108,6 +108,7 @@ class Quadrature : public WorkloadDefaults {
 int main(int argc, char** argv) {
   Study study;
   study.name = "nested_loop";
+  study.placing = Placing::inside_the_kernel(4);
   study.question = "Serial code holds one parallel loop. How do I run only the loop in parallel?";
   study.baseline = "single_thread";
   study.unit = "iteration";

@@ -34,31 +34,41 @@ class RoundTrip : public WorkloadDefaults {
     const uint64_t seed = point.seed(4);
     parallel_for(input_.size(), kGrain,
                  [&](size_t i) { input_[i] = static_cast<float>(SplitMix::at(seed, i) >> 44U); });
+    if (point.is("copies", "both")) return;
+    copies_ = point.is("copies", "upload") ? Copies::upload : Copies::download;
+    on_device_ = DeviceBuffer<float>(input_.size());
+    if (copies_ == Copies::download) on_device_.assign(input_.data());
   }
 
   Job job(const Info&) {
-    return {reinterpret_cast<float4*>(input_.data()),
-            reinterpret_cast<float4*>(output_.data()),
+    float* const input = copies_ == Copies::download ? on_device_.data() : input_.data();
+    float* const output = copies_ == Copies::upload ? on_device_.data() : output_.data();
+    return {reinterpret_cast<float4*>(input),
+            reinterpret_cast<float4*>(output),
             input_.size() / 4,
             {steps_, 1, 1},
-            chunks_};
+            chunks_,
+            copies_};
   }
 
   Work least_work() const {
     const auto bytes = static_cast<double>(input_.bytes());
     Work work{bytes, bytes};
-    work.bytes_to_host = work.bytes_to_device = bytes;
+    work.bytes_to_host = copies_ == Copies::upload ? 0 : bytes;
+    work.bytes_to_device = copies_ == Copies::download ? 0 : bytes;
     work.float_flops = 2.0 * steps_ * static_cast<double>(input_.size());
     return work;
   }
 
   template <class Strategy>
   void poison(Strategy&) {
+    if (copies_ == Copies::upload) return on_device_.fill_bytes(kPoison);
     poison_host(output_.data(), output_.bytes());
   }
 
   template <class Strategy>
   void check(Strategy&) {
+    if (copies_ == Copies::upload) output_.assign(on_device_.data());
     parallel_for(input_.size(), kGrain,
                  [&](size_t i) { expect_equal(output_[i], input_[i] + steps_, "value ", i); });
   }
@@ -75,6 +85,8 @@ class RoundTrip : public WorkloadDefaults {
   PinnedBuffer<float> output_;
   int steps_;
   int chunks_;
+  Copies copies_ = Copies::both;
+  DeviceBuffer<float> on_device_;  ///< The array that does not cross the link, if there is one.
 };
 
 }  // namespace
@@ -82,17 +94,21 @@ class RoundTrip : public WorkloadDefaults {
 int main(int argc, char** argv) {
   Study study;
   study.name = "overlap";
+  study.placing = Placing::moving_data(3);
   study.question = "Upload, compute, download. How do I make them overlap, and in how many chunks?";
   study.baseline = "serial";
   study.unit = "byte";
-  study.axes = {Axis::count("chunks", "Pieces that the array is cut into", 16, 1, 4096),
-                Axis::real("ratio", "Time of the kernel over that of the upload", 1, 0, 32)
-                    .in("compute / copy"),
-                Axis::count("bytes", "Size of the array", 0x1p26, 1, 0x1p30).optional(),
-                Axis::seed()};
+  study.axes = {
+      Axis::count("chunks", "Pieces that the array is cut into", 16, 1, 4096),
+      Axis::real("ratio", "Time of the kernel over that of the upload", 1, 0, 32)
+          .in("compute / copy"),
+      Axis::count("bytes", "Size of the array", 0x1p26, 1, 0x1p30).optional(), Axis::seed(),
+      Axis::choice("copies", "Which arrays cross the link", {"both", "upload", "download"})
+          .optional()};
   study.quick = {"chunks=4,16"};
-  study.standard = {"chunks=1,4,16,64,256 ratio=0.25,1,4"};
-  study.full = {"chunks=1,2,4,8,16,32,64,256,1024 ratio=0,0.25,0.5,1,2,4,16"};
+  study.standard = {"chunks=1,4,16,64,256 ratio=0.25,1,4", "copies=upload,download chunks=4,16,64"};
+  study.full = {"chunks=1,2,4,8,16,32,64,256,1024 ratio=0,0.25,0.5,1,2,4,16",
+                "copies=upload,download chunks=1,4,16,64,256 ratio=0.25,1,4"};
   study.figures = {Figure::time("chunks"), Figure::winners("chunks", "ratio")};
   study.check_limits = [](const Point& point) {
     if (point.number("bytes") * point.number("ratio") <= 0x1p31) return;

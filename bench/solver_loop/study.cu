@@ -9,6 +9,7 @@ using namespace stratbench::solver_loop;
 
 int main(int argc, char** argv) {
   Study study = pattern_study("solver_loop");
+  study.placing = Placing::loops_and_launches(3);
   study.baseline = "libraries";
   study.axes = {
       Axis::count("unknowns", "Rows of the matrix", 10000, 1, sparse::kMostRows),

@@ -91,6 +91,7 @@ class Lookups : public WorkloadDefaults {
 int main(int argc, char** argv) {
   Study study;
   study.name = "staging";
+  study.placing = Placing::inside_the_kernel(2);
   study.question = "A kernel reads the same table at every launch. Where should the table be?";
   study.baseline = "global";
   study.unit = "launch";

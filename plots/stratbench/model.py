@@ -113,10 +113,17 @@ class Study:
     """Simplest first."""
     figures: tuple[Figure, ...]
     sources: dict[str, str]
+    topic: str = ""
+    rank: int = 0
+    """Its place in a report. A user's own studies have no topic, and come first."""
 
     @property
     def is_race(self) -> bool:
         return bool(self.baseline)
+
+    @property
+    def order(self) -> tuple[int, bool, str]:
+        return self.rank, not self.is_race, self.name
 
     @property
     def defaults(self) -> dict[str, Value]:
@@ -146,6 +153,9 @@ class Case:
     """Whether the harness picked it to stand for its strategy."""
     applies_up_to: dict[str, float] = field(default_factory=dict)
     """For a case that was skipped as too large, the most of an axis that it could take."""
+    time_in_all_runs: float = 0
+    cpu_clock_is_too_coarse: bool = False
+    """Whether the host's CPU clock ticked too seldom during the runs to give their CPU time."""
 
     @property
     def failed(self) -> bool:
@@ -175,6 +185,8 @@ class Point:
     device_bytes: float | None = None
     flops: float | None = None
     link_bytes: float | None = None
+    includes_reading_output: bool = False
+    """If so, output with gaps has paid for them, and competes with the rest."""
 
 
 def caution(points: Iterable[Point]) -> str:

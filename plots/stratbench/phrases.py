@@ -109,12 +109,29 @@ def _instead(other: Verdict, verdict: Verdict) -> str:
     return f"{other.choice.title}, which takes {longer} as long"
 
 
+def cpu_use(entry: Entry) -> str:
+    if entry.cpu_time is None:
+        return "this host's CPU clock is too coarse to tell the CPU's use"
+    return f"a core is {entry.cpu_time / entry.timing.median:.0%} busy"
+
+
+def cost_to_neighbour(verdict: Verdict) -> str:
+    """A strategy can win beside other work by starving it."""
+    if (lost := verdict.choice.neighbour_loss) is None:
+        return ""
+    said = f"Each job sets the neighbour back by {duration(lost)}"
+    baseline = verdict.baseline
+    if baseline and baseline is not verdict.choice and baseline.neighbour_loss is not None:
+        said += f", against {duration(baseline.neighbour_loss)} for {baseline.name}"
+    return f"{said}."
+
+
 def caveats(verdict: Verdict) -> list[str]:
     """What the choice needs and gives up, and what to use if that will not do."""
     if verdict.is_too_noisy:
         return []
     strategy = verdict.choice.strategy
-    sentences = []
+    sentences = [cost] if (cost := cost_to_neighbour(verdict)) else []
     if on_gpu := verdict.on_gpu:
         sentences.append(f"The CPU wins. On the GPU, use {_instead(on_gpu, verdict)}.")
     if strategy.problem_needs:

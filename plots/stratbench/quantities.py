@@ -69,6 +69,8 @@ def axis_value(value: float | str, unit: str = "") -> str:
     """A value for people: 64 KiB, 10,000 or 0.01."""
     if isinstance(value, str):
         return value
+    if unit == "µs" and value > 0:
+        return duration(value)
     if unit == "bytes":
         # 3.2 MB is 3125 KiB only by chance.
         round_in_tens = value == float(f"{value:.2g}")

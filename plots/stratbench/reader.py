@@ -25,6 +25,7 @@ SCHEMA = 1
 TWIN = "_twin"
 
 _MICROSECONDS = {"ns": 1e-3, "us": 1.0, "ms": 1e3, "s": 1e6}
+_TICKS_FOR_A_CPU_TIME = 10
 _NOT_COUNTERS = {
     *("name", "run_name", "run_type", "repetition_index", "iterations", "threads", "repetitions"),
     *("real_time", "cpu_time", "time_unit", "family_index", "per_family_instance_index"),
@@ -117,6 +118,8 @@ def parse_study(raw: Any) -> Study:
         strategies={each.name: each for each in map(_strategy, raw["strategies"])},
         figures=tuple(figure for figure in figures if figure.x in axes or figure.kind == "pairs"),
         sources={_text(name): _text(text) for name, text in raw["sources"].items()},
+        topic=_text(raw.get("topic", "")),
+        rank=int(_number(raw.get("rank", 0))),
     )
 
 
@@ -146,6 +149,7 @@ def _point(raw: Any, study: Study) -> Point:
         device_bytes=optional("device_bytes"),
         flops=optional("flops"),
         link_bytes=optional("link_bytes"),
+        includes_reading_output=raw.get("includes_reading_output") is True,
     )
 
 
@@ -186,6 +190,7 @@ def _add_row(row: Any, case: Case, study: Study) -> None:
         }
     case.times.append(_number(row["real_time"], 1e-30) * scale)
     case.cpu_times.append(_number(row["cpu_time"], 0) * scale)
+    case.time_in_all_runs += case.times[-1] * _number(row.get("iterations", 1), 0)
 
 
 def _parse_result(path: Path, raw: Any) -> Result:
@@ -199,6 +204,9 @@ def _parse_result(path: Path, raw: Any) -> Result:
         if name not in cases:
             cases[name] = _new_case(name, study, points)
         _add_row(row, cases[name], study)
+    tick = _number(raw["context"].get("cpu_clock_step_us", 0), 0)
+    for case in cases.values():
+        case.cpu_clock_is_too_coarse = case.time_in_all_runs < _TICKS_FOR_A_CPU_TIME * tick
     for point in points.values():
         if any(case.error.startswith("skipped: not enough free") for case in point.cases):
             message = "strategies that might have won were skipped for want of memory"
@@ -244,7 +252,7 @@ def result_files(folder: Path) -> list[Path]:
 
 def gather_run(path: Path, results: Iterable[Result]) -> Run:
     by_study: dict[str, Result] = {}
-    for result in sorted(results, key=lambda each: (not each.study.is_race, each.study.name)):
+    for result in sorted(results, key=lambda each: each.study.order):
         if (other := by_study.setdefault(result.study.name, result)) is not result:
             raise BadInputError(f"{other.path} and {result.path} both hold {result.study.name}")
     run = Run(path, by_study, "")

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from stratbench import phrases
 from stratbench.analysis.ranges import all_slices
 from stratbench.analysis.verdicts import Judged, judge
+from stratbench.findings import findings
 from stratbench.model import Result, Study, caution
 from stratbench.quantities import counted, duration, plain_digits
 
@@ -60,15 +61,20 @@ def verdict_lines(result: Result, every_strategy: bool = False) -> Iterator[str]
                 f"{duration(verdict.choice.time)}; gain: {phrases.gain(verdict)}"
                 + caution([each.point])
             )
+            if cost := phrases.cost_to_neighbour(verdict):
+                yield f"      {cost}"
             if every_strategy and not each.point.narrows:
                 yield from _standings(each)
         else:
+            if place := study.describe(each.point.values):
+                yield f"  At {place}:"
             for name, entry in verdict.entries.items():
                 yield f"  {name:<22} {phrases.price(entry)}{caution([each.point])}"
     for along in all_slices(study, judged) if study.is_race else ():
         if (crossings := phrases.crossings(along)) != "none":
             doubt = caution(each.point for each in along.points)
             yield f"  {phrases.along(study, along)}, the lead passes {crossings}{doubt}"
+    yield from (f"  {line}" for line in findings(study, judged))
     if every_strategy and result.has_gpu:
         yield from _skips(result)
     yield from (f"  {case.name}: {case.error}" for case in result.cases if case.failed)

@@ -36,7 +36,7 @@ class BatchAsync : Requires<needs::batched_copies> {
     to_.clear();
     from_.clear();
     for (const char* piece : job.pieces) {
-      to_.push_back(job.host + to_.size() * job.piece_bytes);
+      to_.push_back(job.destination() + to_.size() * job.piece_bytes);
       from_.push_back(const_cast<char*>(piece));
     }
   }

@@ -1,4 +1,4 @@
-// cub_batched: `cub::DeviceMemcpy::Batched` copies the pieces straight into mapped memory.
+// cub_batched: `cub::DeviceMemcpy::Batched` copies the pieces, to or from mapped memory.
 //
 // It gives each piece to a thread, a warp or several blocks, according to its size. That takes
 // three launches, but the sizes may all differ and may be decided on the device.
@@ -15,7 +15,7 @@ namespace stratbench::batching {
 class CubBatched {
  public:
   static constexpr Info info =
-      as_rival({"cub_batched", "cub::DeviceMemcpy::Batched into mapped memory"});
+      as_rival({"cub_batched", "cub::DeviceMemcpy::Batched on mapped memory"});
 
   explicit CubBatched(const Job& job)
       : piece_bytes_(job.piece_bytes), from_(job.pieces.size()), to_(from_.size()) {
@@ -36,8 +36,9 @@ class CubBatched {
   void rebind(const Job& job) {
     require_same_sizes(job.pieces.size() == from_.size() && job.piece_bytes == piece_bytes_);
     std::vector<char*> places;
-    for (size_t i = 0; i < from_.size(); ++i) places.push_back(job.host + i * job.piece_bytes);
-    from_.assign(job.pieces.data());
+    for (size_t i = 0; i < from_.size(); ++i)
+      places.push_back(job.destination() + i * job.piece_bytes);
+    from_.assign(job.readable_by_kernels().pieces.data());
     to_.assign(places.data());
   }
 

@@ -1,5 +1,5 @@
-// gather_kernel: one kernel reads the pieces and writes them straight into the host's pinned
-// buffer.
+// gather_kernel: one kernel reads the pieces and writes them straight to where they are wanted. The
+// host's side is pinned memory, which a kernel can reach.
 //
 // It is one launch however many pieces there are, and neighbouring threads write neighbouring words
 // even across pieces, so the link carries full packets.
@@ -34,7 +34,7 @@ class Gather {
 
   void rebind(const Job& job, char* to) {
     require_same_sizes(job.pieces.size() == pieces_.size() && job.piece_bytes == piece_bytes_);
-    pieces_.assign(job.pieces.data());
+    pieces_.assign(job.readable_by_kernels().pieces.data());
     to_ = to;
     uintptr_t low_bits = piece_bytes_ | reinterpret_cast<uintptr_t>(to);
     for (const char* piece : job.pieces) low_bits |= reinterpret_cast<uintptr_t>(piece);
@@ -59,9 +59,10 @@ class Gather {
 
 class GatherKernel {
  public:
-  static constexpr Info info{"gather_kernel", "A kernel gathers straight into mapped memory"};
+  static constexpr Info info{"gather_kernel",
+                             "One kernel gathers the pieces through mapped memory"};
 
-  explicit GatherKernel(const Job& job) : gather_(job, job.host) {}
+  explicit GatherKernel(const Job& job) : gather_(job, job.destination()) {}
 
   void run(cudaStream_t stream) {
     enqueue(stream);
@@ -70,7 +71,7 @@ class GatherKernel {
 
   void enqueue(cudaStream_t stream) const { gather_.enqueue(stream); }
 
-  void rebind(const Job& job) { gather_.rebind(job, job.host); }
+  void rebind(const Job& job) { gather_.rebind(job, job.destination()); }
 
  private:
   Gather gather_;

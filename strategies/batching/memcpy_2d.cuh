@@ -23,9 +23,9 @@ class Memcpy2D {
   }
 
   void enqueue(cudaStream_t stream) const {
-    STRATBENCH_CHECK(cudaMemcpy2DAsync(job_.host, job_.piece_bytes, job_.pieces.front(), job_.pitch,
-                                       job_.piece_bytes, job_.pieces.size(), cudaMemcpyDeviceToHost,
-                                       stream));
+    STRATBENCH_CHECK(cudaMemcpy2DAsync(job_.destination(), job_.piece_bytes, job_.pieces.front(),
+                                       job_.pitch, job_.piece_bytes, job_.pieces.size(),
+                                       cudaMemcpyDefault, stream));
   }
 
   void rebind(const Job& job) { job_.rebind(evenly_spaced(job)); }

@@ -14,7 +14,7 @@ class Packed {
   static constexpr Info info{"packed", "A kernel packs the pieces, then one copy"};
 
   explicit Packed(const Job& job)
-      : host_(job.host),
+      : host_(downloads_only(job).host),
         packed_(job.pieces.size() * job.piece_bytes),
         gather_(job, packed_.data()) {}
 
@@ -29,11 +29,16 @@ class Packed {
   }
 
   void rebind(const Job& job) {
-    gather_.rebind(job, packed_.data());
+    gather_.rebind(downloads_only(job), packed_.data());
     host_ = job.host;
   }
 
  private:
+  static const Job& downloads_only(const Job& job) {
+    if (job.is_upload()) throw Unsupported("it is for downloads; see packed_on_host");
+    return job;
+  }
+
   char* host_;
   DeviceBuffer<char> packed_;
   Gather gather_;

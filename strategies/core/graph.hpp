@@ -18,15 +18,20 @@ inline bool is_capturing(cudaStream_t stream) {
 
 class Graph {
  public:
+  using Description = Owned<cudaGraph_t, cudaGraphDestroy>;
   using LoopBody = std::function<void(cudaStream_t, cudaGraphConditionalHandle)>;
 
   Graph() = default;
 
   /// The graph of whatever `enqueue(stream)` queues.
   static Graph capture(const std::function<void(cudaStream_t)>& enqueue) {
-    const Stream stream;
+    return Graph(record(Stream(), enqueue).get());
+  }
+
+  /// The same work, captured in the given stream and not yet instantiated.
+  static Description record(cudaStream_t stream, const std::function<void(cudaStream_t)>& enqueue) {
     STRATBENCH_CHECK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal));
-    return Graph(Description(end_capture_after(enqueue, stream, true)).get());
+    return Description(end_capture_after(enqueue, stream, true));
   }
 
   /// A do-while loop round whatever `enqueue(stream, condition)` queues. A kernel in the body ends
@@ -74,8 +79,6 @@ class Graph {
   }
 
  private:
-  using Description = Owned<cudaGraph_t, cudaGraphDestroy>;
-
   explicit Graph(cudaGraph_t graph) {
     cudaGraphExec_t executable = nullptr;
     STRATBENCH_CHECK(cudaGraphInstantiate(&executable, graph, 0));

@@ -8,7 +8,9 @@
 
 namespace stratbench::overheads {
 
-struct Job {};
+struct Job {
+  size_t bytes = 0;  ///< For the rows that have a size. With 0, each takes its usual one.
+};
 
 using Tally = unsigned long long;
 

@@ -17,12 +17,16 @@ struct Chain {
   float addend;
 };
 
+/// Without a download the output is in device memory, and without an upload the input is.
+enum class Copies { both, upload, download };
+
 struct Job {
   const float4* input;  ///< Pinned, as is the output. Copies of pageable memory do not overlap.
   float4* output;
   size_t size;
   Chain chain;
   int chunks;
+  Copies copies = Copies::both;
 
   void rebind(const Job& other) {
     require_same_sizes(size == other.size && chunks == other.chunks);
@@ -61,9 +65,13 @@ class Chunks {
     const size_t size = job_.size * (chunk + 1) / count_ - begin;
     if (size == 0) return;
     float4* const values = values_.data() + begin;
-    copy_async(values, job_.input + begin, size, stream);
-    enqueue_chains(values, values, size, job_.chain, stream);
-    copy_async(job_.output + begin, values, size, stream);
+    const float4* const input = job_.input + begin;
+    float4* const output = job_.output + begin;
+    const bool uploads = job_.copies != Copies::download;
+    const bool downloads = job_.copies != Copies::upload;
+    if (uploads) copy_async(values, input, size, stream);
+    enqueue_chains(uploads ? values : input, downloads ? values : output, size, job_.chain, stream);
+    if (downloads) copy_async(output, values, size, stream);
   }
 
  private:

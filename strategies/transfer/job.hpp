@@ -15,6 +15,10 @@ namespace stratbench::transfer {
 
 enum class Direction { to_host, to_device };
 
+constexpr Direction opposite(Direction direction) {
+  return direction == Direction::to_host ? Direction::to_device : Direction::to_host;
+}
+
 struct Job {
   char* host;    ///< Ordinary, pageable memory.
   char* device;  ///< Aligned to 16 bytes.
@@ -42,6 +46,9 @@ class PlainCopy {
     require_same_sizes(job.bytes == job_.bytes && job.direction == job_.direction);
     job_ = job;
   }
+
+  /// Later runs copy the other way, between the same two sides.
+  void reverse() { job_.direction = opposite(job_.direction); }
 
  protected:
   /// For a strategy whose host side is memory of its own.

@@ -42,6 +42,8 @@ class Managed : Requires<needs::managed_memory> {
     }
   }
 
+  void reverse() { direction_ = opposite(direction_); }
+
   /// Puts the pages on one side, for instance before a run that is to fetch them from there.
   void enqueue_move(Direction direction, cudaStream_t stream) const {
     prefetch_async(memory_.data(), memory_.bytes(), direction, stream);

@@ -130,7 +130,8 @@ def _doubts(
 ) -> Iterator[Doubt]:
     choice = verdict.choice.name
     for name, strategy in study.strategies.items():
-        leaves_gaps = strategy.leaves_gaps and not limits.allow_gaps
+        gaps_count = not (limits.allow_gaps or found.sources[0].point.includes_reading_output)
+        leaves_gaps = strategy.leaves_gaps and gaps_count
         times = [
             (entries[name].time / entries[choice].time, source.point)
             for source in found.sources

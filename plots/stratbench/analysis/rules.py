@@ -34,6 +34,9 @@ class Finding:
 
 
 def _matches(point: Point, where: Mapping[str, Any]) -> bool:
+    # A rule is about an idle GPU unless it says otherwise.
+    if "neighbour" not in where and point.values.get("neighbour", "none") != "none":
+        return False
     for name, wanted in where.items():
         value = point.values.get(name)
         if isinstance(wanted, list):

@@ -3,7 +3,7 @@
 import math
 import statistics
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from stratbench.analysis.statistics import Ratio, Timing, clearly_faster, hardly_slower, ratio
@@ -18,7 +18,8 @@ class Entry:
     strategy: Strategy
     setting: int | None
     timing: Timing
-    cpu_time: float
+    cpu_time: float | None
+    """None where the host's CPU clock is too coarse to tell."""
     one_off: float
     """The constructor, and what the first run took beyond a usual one."""
     counters: Mapping[str, float]
@@ -30,6 +31,11 @@ class Entry:
     @property
     def time(self) -> float:
         return self.timing.median
+
+    @property
+    def neighbour_loss(self) -> float | None:
+        """How far each job sets back the other work on the GPU, at a point that has some."""
+        return self.counters.get("neighbour_lost_us")
 
     @property
     def title(self) -> str:
@@ -47,8 +53,14 @@ def best_setting(strategy: Strategy, cases: list[Case]) -> Entry:
     timing = Timing.of(case.times[spent:])
     counters = dict(case.counters)
     one_off = counters.pop("setup_us", 0) + max(counters.pop("first_run_us", 0) - timing.median, 0)
-    cpu_time = statistics.fmean(case.cpu_times[spent:])
+    cpu_time = None if case.cpu_clock_is_too_coarse else statistics.fmean(case.cpu_times[spent:])
     return Entry(strategy, case.setting, timing, cpu_time, one_off, counters)
+
+
+def _as_judged_at(point: Point, strategy: Strategy) -> Strategy:
+    if not point.includes_reading_output:
+        return strategy
+    return replace(strategy, gives_up=tuple(w for w in strategy.gives_up if w != "dense_output"))
 
 
 def entries_at(study: Study, point: Point, suffix: str = "") -> dict[str, Entry]:
@@ -58,10 +70,14 @@ def entries_at(study: Study, point: Point, suffix: str = "") -> dict[str, Entry]
         if case.times:
             timed.setdefault(case.strategy, []).append(case)
     return {
-        name: best_setting(strategy, timed[name + suffix])
+        name: best_setting(_as_judged_at(point, strategy), timed[name + suffix])
         for name, strategy in study.strategies.items()
         if name + suffix in timed
     }
+
+
+def uses_to_repay(faster: Entry, baseline: Entry) -> int:
+    return max(math.ceil((faster.one_off - baseline.one_off) / (baseline.time - faster.time)), 1)
 
 
 Outcome = Literal["winner", "tie", "too noisy"]
@@ -136,8 +152,7 @@ class Verdict:
         """The jobs after which the choice, one-off cost included, is ahead of the baseline."""
         if self.baseline is None or not clearly_faster(self.choice.timing, self.baseline.timing):
             return None
-        debt = self.choice.one_off - self.baseline.one_off
-        return max(math.ceil(debt / (self.baseline.time - self.choice.time)), 1)
+        return uses_to_repay(self.choice, self.baseline)
 
     @property
     def without_sacrifice(self) -> "Verdict | None":

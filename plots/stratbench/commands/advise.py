@@ -10,8 +10,9 @@ from stratbench import phrases
 from stratbench.analysis.advice import Advice, Limits, advise, wanted_point
 from stratbench.analysis.gpu_classes import other_class
 from stratbench.analysis.statistics import Ratio
-from stratbench.analysis.verdicts import Verdict
+from stratbench.analysis.verdicts import Verdict, judge
 from stratbench.commands.saved import own_result
+from stratbench.findings import findings
 from stratbench.model import Result, Strategy, Value, caution
 from stratbench.places import HOME, own_results
 from stratbench.printing import say, write
@@ -137,6 +138,7 @@ def _as_json(answer: _Answer) -> dict[str, object]:
         "gain_over_rival": _gain_as_json(verdict.gain_over(rival)),
         "for_any_problem": general and _in_brief(general),
         "uses_to_repay": verdict.uses_to_repay,
+        "neighbour_lost_us": choice.neighbour_loss,
         "needs": choice.strategy.requirements,
         "gives_up": choice.strategy.gives_up,
         "file": choice.strategy.file,
@@ -179,6 +181,7 @@ def _as_lines(answer: _Answer) -> Iterator[str]:
     for each in advice.nearest:
         found = f"{phrases.answer(each.verdict)}; {duration(each.verdict.choice.time)}"
         yield f"  {study.describe(each.point.values)}: {found}{caution([each.point])}"
+    yield from findings(study, judge(result), advice.values) if advice.verdict else ()
     yield f"The figures are from {result.machine_and_cache}, in {result.path}"
     yield from (f"Warning: {warning}" for warning in answer.warnings)
     if answer.not_measurable:

@@ -73,7 +73,7 @@ class Painter:
 
     def prices(self, judged: list[Judged]) -> dict[str, Picture]:
         pictures = []
-        for each in judged[:MOST_PANELS]:
+        for each in filter(None, [headline(self._study, judged)]):
             timings = {
                 name: entry.timing.scaled(1 / entry.counters["operations"])
                 for name, entry in each.verdict.entries.items()

@@ -84,8 +84,10 @@ def _machine_part(each: Measured) -> Iterator[Block]:
         yield Paragraph(control)
     if result.study.is_race:
         yield from _race_tables(each)
-    else:
-        yield from map(tables.prices, each.judged)
+    elif shown := headline(result.study, each.judged):
+        yield tables.prices(shown)
+        if others := [point for point in each.judged if point is not shown]:
+            yield tables.prices_by_size(result.study, others)
     if (failed := tables.untimed(result, failed=True)).rows:
         yield Heading(4, "Failed cases")
         yield failed

@@ -6,12 +6,19 @@ from stratbench import phrases
 from stratbench.analysis.ranges import all_slices, group_by_others, slices_along
 from stratbench.analysis.saturation import saturation
 from stratbench.analysis.statistics import ratio
-from stratbench.analysis.verdicts import Judged
+from stratbench.analysis.verdicts import Entry, Judged
+from stratbench.findings import findings
 from stratbench.model import Figure, Result, Study, caution
 from stratbench.quantities import axis_value, digits, duration, rate, times
 from stratbench.report.document import Block, Link, Paragraph, Table
 
 Row = list[str | Link]
+
+_TOO_COARSE = "clock too coarse"
+
+
+def _cpu_share(entry: Entry) -> str:
+    return _TOO_COARSE if entry.cpu_time is None else f"{entry.cpu_time / entry.time:.0%}"
 
 
 def _without_empty_columns(head: list[str], rows: list[Row], prose: bool = False) -> Table:
@@ -38,6 +45,7 @@ def verdicts(study: Study, judged: list[Judged]) -> Table:
                 phrases.short_gain_over_rival(verdict),
                 phrases.above_floor(choice, each.point),
                 f"{verdict.uses_to_repay:,}" if verdict.uses_to_repay else "",
+                "" if choice.neighbour_loss is None else duration(choice.neighbour_loss),
                 f"{phrases.short_answer(keeping)}, {duration(keeping.choice.time)}"
                 if keeping
                 else "",
@@ -49,6 +57,7 @@ def verdicts(study: Study, judged: list[Judged]) -> Table:
         "Gain over the best rival",
         "Time over floor",
         "Uses to repay",
+        "Cost to the neighbour",
         "Best that gives none of that up",
     ]
     return _without_empty_columns(head, rows, prose=True)
@@ -82,7 +91,7 @@ def standings(study: Study, each: Judged) -> Table:
             if study.unit == "byte"
             else ", ".join(phrases.rates(entry, each.point)),
             phrases.above_floor(entry, each.point) if each.point.floor else "",
-            duration(entry.cpu_time),
+            _TOO_COARSE if entry.cpu_time is None else duration(entry.cpu_time),
             duration(entry.one_off),
             *(
                 axis_value(entry.counters[name]) if name in entry.counters else ""
@@ -102,7 +111,7 @@ def prices(each: Judged) -> Table:
             entry.name,
             phrases.price(entry),
             f"±{digits(100 * (entry.timing.interval[1] / entry.time - 1))}%",
-            f"{entry.cpu_time / entry.time:.0%}",
+            _cpu_share(entry),
             entry.strategy.description,
         ]
         for entry in each.verdict.entries.values()
@@ -170,6 +179,25 @@ def _pairs(study: Study, figure: Figure, judged: list[Judged]) -> Iterator[Block
         yield _without_empty_columns(head, rows, prose=True)
 
 
+def _cpu_times(study: Study, judged: list[Judged]) -> Iterator[Block]:
+    planned = [each for each in judged if not each.point.narrows]
+    rows: list[Row] = []
+    for name in study.strategies:
+        entries = (each.verdict.entries.get(name) for each in planned)
+        rows.append([name, *(f"{duration(e.time)}, {_cpu_share(e)}" if e else "" for e in entries)])
+    yield Paragraph("Each time, and the share of a core that the process keeps busy meanwhile.")
+    yield Table(["Strategy", *(study.describe(each.point.values) for each in planned)], rows)
+
+
+def prices_by_size(study: Study, judged: list[Judged]) -> Table:
+    rows: list[Row] = []
+    for name in study.strategies:
+        entries = [each.verdict.entries.get(name) for each in judged]
+        if any(entries):
+            rows.append([name, *(phrases.price(entry) if entry else "" for entry in entries)])
+    return Table(["Row", *(study.describe(each.point.values) for each in judged)], rows)
+
+
 def declared(study: Study, judged: list[Judged]) -> Iterator[Block]:
     for figure in study.figures:
         if figure.kind == "saturation":
@@ -178,6 +206,10 @@ def declared(study: Study, judged: list[Judged]) -> Iterator[Block]:
             yield from _gain(study, figure, judged)
         elif figure.kind == "pairs":
             yield from _pairs(study, figure, judged)
+        elif figure.kind == "cpu_time":
+            yield from _cpu_times(study, judged)
+        elif figure.kind == "costs":
+            yield from (Paragraph(line.strip()) for line in findings(study, judged))
 
 
 def untimed(result: Result, failed: bool) -> Table:

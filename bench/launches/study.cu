@@ -1,0 +1,111 @@
+// launches, on kernels that do almost nothing, or spin for a set time.
+#include <stratbench/bench/harness/parallel.hpp>
+#include <stratbench/bench/harness/race.cuh>
+#include <stratbench/bench/launches/chain.cuh>
+#include <stratbench/bench/launches/strategies.cuh>
+
+using namespace stratbench;
+using namespace stratbench::bench;
+using namespace stratbench::launches;
+
+namespace {
+
+Changes changes_at(const Point& point) {
+  if (point.is("changes", "nothing")) return Changes::nothing;
+  return point.is("changes", "arguments") ? Changes::arguments : Changes::shape;
+}
+
+/// At the GPU's peak clock, which CUDA gives in kHz.
+int cycles_of(double microseconds) {
+  return static_cast<int>(microseconds * device_attribute(cudaDevAttrClockRate) / 1000);
+}
+
+template <int Bytes>
+class Replays : public WorkloadDefaults {
+ public:
+  explicit Replays(const Point& point)
+      : chain_(static_cast<int>(point.count("kernels")), static_cast<int>(point.count("blocks")),
+               cycles_of(point.number("duration")), changes_at(point), point.seed(1)) {}
+
+  Job<Bytes> job(const Info&) { return chain_.job(); }
+  Work least_work() const { return {static_cast<double>(chain_.job().most_kernels)}; }
+
+  template <class Strategy>
+  void poison(Strategy&) {
+    chain_.fill_outputs(kPoison);
+  }
+
+  template <class Strategy>
+  void reset(Strategy&) {
+    chain_.change();
+  }
+
+  template <class Strategy>
+  void run(Strategy& strategy, cudaStream_t stream) {
+    answer_ = strategy.run(stream);
+  }
+
+  template <class Strategy>
+  void check(Strategy&) {
+    chain_.check(answer_);
+  }
+
+ private:
+  Chain<Bytes> chain_;
+  const uint32_t* answer_ = nullptr;
+};
+
+void check_limits(const Point& point) {
+  if (point.is("changes", "shape") && point.count("kernels") < 2) {
+    throw BadInput("changes=shape needs at least 2 kernels");
+  }
+  // The smallest GPUs hold about 100 of these blocks at once.
+  const double waves = std::ceil(point.number("blocks") / 128);
+  if (point.number("kernels") * point.number("duration") * waves <= 1e6) return;
+  throw BadInput(
+      "kernels times duration, for every 128 blocks, is over the limit of 1 s, which keeps the "
+      "resident kernel short");
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  Study study;
+  study.name = "launches";
+  study.placing = Placing::loops_and_launches(1);
+  study.question = "I launch many short kernels again and again. Is a graph worth it?";
+  study.baseline = "stream";
+  study.unit = "kernel";
+  study.axes = {
+      Axis::count("kernels", "Length of the chain", 256, 1, 1024),
+      Axis::real("duration", "Time for which each block works; 0 is an empty kernel", 0, 0, 1000)
+          .in("µs"),
+      Axis::count("blocks", "Blocks of 128 threads in each kernel", 32, 1, 65536),
+      Axis::count("arguments", "Size of a kernel's arguments, beside two pointers", 8, 8, 4000)
+          .only({"8", "256", "4000"})
+          .in("bytes")
+          .optional(),
+      Axis::choice("changes", "What changes between replays", {"nothing", "arguments", "shape"}),
+      Axis::seed()};
+  study.quick = {"kernels=4,256", "changes=arguments"};
+  study.standard = {"kernels=1,2,4,16,64,256,1024",
+                    "kernels=4,64,256 duration=2,10 changes=nothing,arguments",
+                    "kernels=4,64,256 changes=arguments,shape",
+                    "kernels=4,64 duration=100",
+                    "blocks=1,256,4096",
+                    "arguments=4000 changes=nothing,arguments",
+                    "kernels=4,32 neighbour=compute priority=normal,high"};
+  study.full = {"kernels=1,4,16,64,256,1024 duration=0,1,2,5,10,30,100 changes=nothing,arguments",
+                "kernels=4,16,64,256,1024 duration=0,2,10 changes=shape",
+                "kernels=16,256 blocks=1,8,32,256,1024,4096 duration=0,2",
+                "arguments=256,4000 changes=nothing,arguments",
+                "kernels=4,32,256 neighbour=compute,copy priority=normal,high"};
+  study.figures = {Figure::time("kernels"), Figure::time("duration"), Figure::time("blocks"),
+                   Figure::winners("kernels", "duration"),
+                   Figure::costs("kernels", {"graph", "graph_dependent"})};
+  study.check_limits = check_limits;
+  race<Replays<8>>(study, Strategies<8>{}, where("arguments", "8"));
+  race<Replays<256>>(study, Strategies<256>{}, where("arguments", "256"));
+  race<Replays<4000>>(study, Strategies<4000>{}, where("arguments", "4000"));
+  return run_study(study, argc, argv);
+}

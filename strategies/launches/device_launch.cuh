@@ -1,0 +1,43 @@
+// device_launch: one thread on the GPU launches the whole chain (dynamic parallelism).
+//
+// The host pays for one launch, but a launch from the device costs more than one from the host. The
+// kernels are in device_launch.cu, which is compiled as relocatable device code and linked apart.
+//
+// Pays only when the device decides what to launch, and the host would have to wait to learn it.
+#pragma once
+
+#include <stratbench/launches/device_arguments.cuh>
+
+namespace stratbench::launches {
+
+/// It is compiled for arguments of 8, 256 and 4,000 bytes.
+template <int Bytes>
+void launch_parent(const DeviceArguments<Bytes>& on_device, cudaStream_t stream);
+
+template <int Bytes>
+class DeviceLaunch {
+ public:
+  static constexpr Info info{"device_launch", "A kernel launches the chain",
+                             needs::dynamic_parallelism};
+
+  explicit DeviceLaunch(const Job<Bytes>& job) : on_device_(job) {}
+
+  const uint32_t* run(cudaStream_t stream) {
+    const uint32_t* const answer = enqueue(stream);
+    wait(stream);
+    return answer;
+  }
+
+  const uint32_t* enqueue(cudaStream_t stream) const {
+    on_device_.enqueue_upload(stream);
+    launch_parent(on_device_, stream);
+    return on_device_.job.answer();
+  }
+
+  void rebind(const Job<Bytes>& job) { on_device_.rebind(job); }
+
+ private:
+  DeviceArguments<Bytes> on_device_;
+};
+
+}  // namespace stratbench::launches
