@@ -8,17 +8,20 @@ if(TARGET nested_loop_relocatable)
   target_sources(gpu_tests PRIVATE cpp/shipped_kernels_test.cu)
   target_link_libraries(gpu_tests PRIVATE nested_loop_relocatable CUDA::cublas)
 endif()
+set(gpu_programs gpu_tests)
+# Each relocatable library holds the device runtime, so no program can link two of them.
 if(TARGET launches_relocatable)
-  target_sources(gpu_tests PRIVATE cpp/shipped_launches_test.cu)
-  target_link_libraries(gpu_tests PRIVATE launches_relocatable)
+  add_executable(gpu_launches_tests cpp/gpu_main.cpp cpp/shipped_launches_test.cu)
+  target_link_libraries(gpu_launches_tests PRIVATE launches_relocatable)
+  list(APPEND gpu_programs gpu_launches_tests)
 endif()
-set_target_properties(gpu_tests PROPERTIES CUDA_RESOLVE_DEVICE_SYMBOLS OFF)
-foreach(program host_tests gpu_tests)
+set_target_properties(${gpu_programs} PROPERTIES CUDA_RESOLVE_DEVICE_SYMBOLS OFF)
+foreach(program host_tests ${gpu_programs})
   target_link_libraries(${program} PRIVATE stratbench::bench GTest::gtest)
   add_test(NAME ${program} COMMAND ${program} --gtest_brief=1)
 endforeach()
 target_link_libraries(host_tests PRIVATE GTest::gtest_main)
-set_tests_properties(gpu_tests PROPERTIES SKIP_RETURN_CODE 77)
+set_tests_properties(${gpu_programs} PROPERTIES SKIP_RETURN_CODE 77)
 
 add_subdirectory(emulator)
 
@@ -41,13 +44,25 @@ foreach(call cudaDriverGetVersion cudaGetDeviceCount cudaSetDevice cudaGetDevice
     cudaDeviceGetAttribute cudaFuncGetAttributes)
   target_link_options(stratbench-refused PRIVATE "$<HOST_LINK:LINKER:--wrap=${call}>")
 endforeach()
+foreach(study reduce_loop transfer)
+  if(NOT TARGET stratbench-${study})
+    continue()
+  endif()
+  add_executable(refused_${study} refuse_calls.cpp $<TARGET_OBJECTS:stratbench-${study}>)
+  add_dependencies(refused_${study} stratbench-${study})
+  target_link_libraries(refused_${study} PRIVATE stratbench::bench)
+  foreach(call cudaLaunchKernelExC cudaGraphConditionalHandleCreate cudaMemPrefetchAsync
+      cudaHostRegister)
+    target_link_options(refused_${study} PRIVATE "$<HOST_LINK:LINKER:--wrap=${call}>")
+  endforeach()
+endforeach()
 add_subdirectory(debug)
 set(test_studies stratbench-faulty stratbench-simulated stratbench-forgetful stratbench-slips
   stratbench-wide stratbench-refused stratbench-debug)
 set_target_properties(${test_studies} PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
-foreach(target host_tests gpu_tests registers_alone gpu_neighbour ${test_studies} plain_program
+foreach(target host_tests ${gpu_programs} registers_alone gpu_neighbour ${test_studies} plain_program
     stratbench-jacobi stratbench-metropolis stratbench-neighbour_pairs stratbench-fused_or_not
     stratbench-stencil stratbench-loop_ladder stratbench-kmeans)
   stratbench_warn(${target})

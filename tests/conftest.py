@@ -17,6 +17,14 @@ def pytest_runtest_setup(item):
         pytest.skip(f"no GPU ({reason})")
 
 
+@pytest.fixture(scope="session")
+def release(tmp_path_factory):
+    """The examples and results of the first release, as `git archive 4f33c7e` gives them."""
+    folder = tmp_path_factory.mktemp("release")
+    programs.execute("tar", "-xf", programs.ROOT / "tests" / "release_4f33c7e.tar.xz", "-C", folder)
+    return folder
+
+
 @pytest.fixture
 def data():
     if "STRATBENCH_DATA" not in os.environ:

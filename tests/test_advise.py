@@ -170,9 +170,9 @@ def left_out_in_turn(folder):
 
 
 @pytest.mark.parametrize("gpu", ["h100", "h200"])
-def test_advice_holds_at_each_inner_point_that_is_left_out(gpu):
+def test_advice_holds_at_each_inner_point_that_is_left_out(release, gpu):
     tally = Counter()
-    for verdict, truth in left_out_in_turn(ROOT / "results" / gpu):
+    for verdict, truth in left_out_in_turn(release / "results" / gpu):
         tally["inner"] += 1
         if verdict is None:
             continue

@@ -51,7 +51,7 @@ def test_from_a_git_url_a_new_project_builds_and_runs_as_written(tmp_path):
 
 
 @slow
-def test_find_package_offers_both_targets_and_the_other_starters_work(tmp_path):
+def test_find_package_builds_the_other_starters_and_the_released_examples(tmp_path, release):
     built("nested_loop")
     execute("cmake", "--install", BUILD, "--prefix", tmp_path / "prefix")
     starters = ROOT / "plots" / "stratbench" / "starters"
@@ -63,11 +63,10 @@ def test_find_package_offers_both_targets_and_the_other_starters_work(tmp_path):
         stratbench_add_study(filter SOURCES "{starters}/compaction.cu" PATTERN compaction)
         stratbench_add_study(solver SOURCES "{starters}/solver_loop.cu" PATTERN solver_loop)
         stratbench_add_study(many SOURCES "{starters}/ensemble.cu" PATTERN ensemble)
-        add_executable(plain "{ROOT}/examples/plain_program/plain_program.cu")
-        target_link_libraries(plain PRIVATE stratbench::strategies)""")
+        add_subdirectory("{release}/examples" bin)""")
     as_a_user("cmake", "-B", "build", "-DCMAKE_PREFIX_PATH=prefix", cwd=tmp_path)
     as_a_user("cmake", "--build", "build", "--parallel", "2", cwd=tmp_path)
-    for name in ("loop", "filter", "solver", "many"):
+    for name in ("loop", "filter", "solver", "many", "jacobi", "metropolis", "neighbour_pairs"):
         assert (
             " right"
             in as_a_user(f"build/bin/stratbench-{name}", "--check", "--quick", cwd=tmp_path).stdout

@@ -1,11 +1,12 @@
 """Toolkits and GPUs that do not go together, clusters, containers and terminals."""
 
 import os
+import re
 import subprocess
 
 import pytest
 
-from programs import COMMAND, ROOT, built, execute, refusal, stratbench
+from programs import COMMAND, ROOT, built, execute, refusal, sets, stratbench
 from stratbench.reader import read_result
 from stratbench.running import cache, toolchain
 from stratbench.running.cgroup import build_jobs
@@ -51,6 +52,20 @@ def test_a_call_that_the_gpu_refuses_is_a_skip_and_any_other_error_a_failure(tmp
     execute(built("refused"), *flags, status=1)
     outcomes = [case.error.partition(":")[0] for case in read_result(out).cases]
     assert outcomes == ["skipped"] * len(refusals) + ["failed"]
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize(
+    ("study", "settings", "refused"),
+    [
+        ("reduce_loop", "sites=40000", {"graph_while", "persistent_cluster", "persistent_grid"}),
+        ("transfer", "bytes=4096", {"managed_prefetch", "register_in_place"}),
+    ],
+)
+def test_real_strategies_are_skipped_when_their_calls_are_refused(study, settings, refused):
+    said = execute(built(f"refused_{study}"), "--check", *sets(settings)).stdout
+    assert refused <= set(re.findall(r"^\w+/(\w+)\S* +skipped: refused by", said, re.MULTILINE))
+    assert said.count(" right\n") >= 4
 
 
 def program(path, output):

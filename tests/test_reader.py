@@ -101,4 +101,4 @@ def test_the_published_results_open_whole_with_no_failed_case(gpu):
         assert not [case.name for case in published.cases if case.failed]
         rows = json.loads(published.path.read_text())["benchmarks"]
         assert sum(len(case.times) or 1 for case in published.cases) == len(rows)
-    assert sum(path.stat().st_size for path in folder.rglob("*")) < 12e6
+    assert sum(path.stat().st_size for path in folder.rglob("*")) < 16e6

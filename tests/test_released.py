@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from programs import ROOT, built, execute
+from programs import ROOT, built, execute, stratbench, why_no_gpu
+from stratbench.reader import read_run
 
 GROUPS = json.loads((ROOT / "tests" / "released_rows.json").read_text())
 
@@ -24,3 +25,60 @@ def test_every_released_row_is_in_a_sweep(study):
         for name in execute(built(study), "--benchmark_list_tests", *sweep).stdout.split()
     }
     assert released <= planned
+
+
+@pytest.mark.parametrize("gpu", ["h100", "h200"])
+def test_released_results_open_whole(release, gpu, tmp_path):
+    run = read_run(release / "results" / gpu)
+    assert set(run.results) == {group["study"] for group in GROUPS}
+    rows = 0
+    for result in run.results.values():
+        saved = json.loads(result.path.read_text())
+        assert len(result.points) == len(saved["points"])
+        times = [row["real_time"] for row in saved["benchmarks"] if not row.get("error_occurred")]
+        assert [time for case in result.cases for time in case.times] == times
+        rows += len(saved["benchmarks"])
+    if gpu == "h100":
+        stratbench("report", run.path, "--out", tmp_path)
+        assert len((tmp_path / "results.csv").read_text().splitlines()) == 1 + rows
+
+
+def key_paths(value, path=""):
+    if isinstance(value, list):
+        return {found for each in value for found in key_paths(each, path)}
+    if not isinstance(value, dict) or path.endswith("/sources"):
+        return {path}
+    return {path}.union(*(key_paths(each, f"{path}/{key}") for key, each in value.items()))
+
+
+ONLY_WITH_A_GPU = (
+    *("architecture", "multiprocessors", "memory_bytes", "l2_bytes", "peak_clock_mhz", "ceilings"),
+    *("fits_l2", "sm_clock_mhz", "throttled", "other_users", "throttle_reasons"),
+)
+
+
+def test_a_new_result_has_every_released_key(release, tmp_path):
+    flags = ["--set=sites=100", "--strategy=cpu_single", "--strategy=single_block"]
+    stratbench("run", built("reduce_loop"), *flags, "--out", tmp_path)
+    old, new = (
+        key_paths(json.loads((folder / "reduce_loop.json").read_text()))
+        for folder in (release / "results" / "h100", tmp_path)
+    )
+    # A point that fits in L2 has no floor.
+    absent = {"floor_us", *(ONLY_WITH_A_GPU if why_no_gpu() else ())}
+    assert len(old) > 60
+    assert {path for path in old - new if absent.isdisjoint(path.split("/"))} == set()
+
+
+@pytest.mark.parametrize(
+    ("sites", "keys"),
+    [
+        ("2e4", "setting time_us tied_with baseline gain uses_to_repay needs gives_up file"),
+        ("2e9", "reason"),
+    ],
+)
+def test_advice_has_every_released_key(release, sites, keys):
+    source = release / "results" / "h100"
+    said = stratbench("advise", "reduce_loop", "--json", "--from", source, f"--set=sites={sites}")
+    always = "study point gpu recommended interpolated command"
+    assert set(f"{always} {keys}".split()) <= set(json.loads(said.stdout))

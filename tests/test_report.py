@@ -1,21 +1,28 @@
 import csv
 import fnmatch
+import itertools
 import json
 import re
 from xml.etree import ElementTree
 
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from programs import ROOT, description, stratbench
 from stratbench.analysis.rules import weigh_rules
-from stratbench.figures.lines import spread
+from stratbench.analysis.verdicts import judge
+from stratbench.figures.labels import place_labels
+from stratbench.figures.maps import filled_grid
 from stratbench.figures.style import assign_looks
 from stratbench.reader import read_run
 from stratbench.report.pictures import slug
-from synthetic import crossing_at, flat, result, save, with_outliers
+from synthetic import crossing_at, flat, loaded, result, save, with_outliers
 
 HOSTILE = ["<script>alert(1)</script>", "=1+1", "a|b [x](http://x) $y^$ *z*", "../../up", "a@b:1"]
+
+
+def all_pages(folder):
+    return "".join(path.read_text() for path in sorted(folder.rglob("*.md")))
 
 
 def test_names_from_a_file_stay_text(tmp_path):
@@ -27,9 +34,9 @@ def test_names_from_a_file_stay_text(tmp_path):
     folder = save(tmp_path / "in", raw).parent
     stratbench("report", folder, "--out", tmp_path / "out")
 
-    page, markdown = (
-        (tmp_path / "out" / name).read_text() for name in ("report.html", "report.md")
-    )
+    page, markdown = (tmp_path / "out" / "report.html").read_text(), all_pages(tmp_path / "out")
+    page, _, our_script = page.rpartition("<script>")
+    assert "alert" not in our_script
     for text in (page, markdown):
         assert not re.search("<script|<img src=x|<b>|<i>|<u>", text)
         assert "&lt;script&gt;" in text
@@ -41,7 +48,7 @@ def test_names_from_a_file_stay_text(tmp_path):
     assert rows[0]["machine"] == "'@gpu<i>"
     (picture,) = tmp_path.rglob("*.svg")
     assert picture.parent.parent == tmp_path / "out"
-    assert HOSTILE[2] in "".join(ElementTree.parse(picture).getroot().itertext())
+    assert HOSTILE[0] in "".join(ElementTree.parse(picture).getroot().itertext())
 
 
 def test_the_csv_has_every_row(tmp_path):
@@ -61,10 +68,10 @@ def test_several_gpus_stand_side_by_side(tmp_path):
         for gpu, at in (("Old", 3), ("New", 3000))
     ]
     stratbench("report", *folders, cwd=tmp_path)
-    markdown = (tmp_path / "stratbench-report" / "report.md").read_text()
-    assert "| Old | large, at size 10 |" in markdown
-    assert "| New | small, at size 10 |" in markdown
-    pictures = re.findall(r"\]\((report_figures/.+?)\)", markdown)
+    markdown = all_pages(tmp_path / "stratbench-report")
+    assert "| Old | Use large. Nothing beats it for size 10 to 10,000,000. |" in markdown
+    assert "| New | Use small. Nothing beats it for size 10 to 1,000. | large wins for" in markdown
+    pictures = re.findall(r"\]\(\.\./(report_figures/.+?)\)", markdown)
     assert len(set(pictures)) == 2
     assert all((tmp_path / "stratbench-report" / path).is_file() for path in pictures)
 
@@ -105,18 +112,22 @@ def test_a_noisy_race_decides_neither_a_rule_nor_the_first_table(tmp_path):
     path = save(tmp_path, with_outliers(raw, "thrust"))
     assert weigh_rules(read_run(path))[9].outcome == "too noisy"
     stratbench("report", tmp_path)
-    assert "| too noisy: thrust or two" in (tmp_path / "report.md").read_text()
+    assert (
+        "| It is too noisy at 10 sites to choose among thrust and two"
+        in (tmp_path / "report.md").read_text()
+    )
 
 
-def test_the_published_run_measures_every_rule_whose_strategies_it_has():
-    run = read_run(ROOT / "results" / "h100")
-    findings = weigh_rules(run)
-    assert len(findings) == 16
-    added = {9: ("reduce_loop", "partials_graph"), 11: ("compaction", "cub_if")}
-    lacking = {
-        n for n, (study, name) in added.items() if name not in run.results[study].study.strategies
-    }
-    assert {n for n, each in enumerate(findings, 1) if each.outcome == "not measured"} == lacking
+def test_the_published_run_measures_every_rule():
+    findings = weigh_rules(read_run(ROOT / "results" / "h100"))
+    assert len(findings) == 23
+    assert [each.rule for each in findings if each.outcome == "not measured"] == []
+
+
+def test_a_rule_is_about_an_idle_gpu_unless_it_says_otherwise(tmp_path):
+    laws = {"stream": flat(2), "graph": lambda neighbour: 1 if neighbour == "none" else 3}
+    raw = result(laws, [{"neighbour": "none"}, {"neighbour": "compute"}], name="launches")
+    assert weigh_rules(read_run(save(tmp_path, raw)))[16].outcome == "holds"
 
 
 def test_every_strategy_that_a_rule_names_exists():
@@ -153,7 +164,7 @@ def test_pairs_are_compared_like_with_like(tmp_path):
         {"kind": "pairs", "x": "", "y": "", "strategy": "", "names": list("abcd")}
     ]
     stratbench("report", save(tmp_path, raw).parent)
-    lines = (tmp_path / "report.md").read_text().splitlines()
+    lines = all_pages(tmp_path).splitlines()
     first_row = lines[lines.index("| Point | b over a | d over c |") + 2].split(" | ")
     assert [cell[:4] for cell in first_row[1:]] == ["2.00", "0.50"]
 
@@ -166,12 +177,50 @@ def test_no_two_rivals_look_alike():
         assert len(styles) == len(study.strategies)
 
 
-@given(st.lists(st.floats(0, 1), min_size=2, max_size=20))
-def test_line_names_never_overlap(heights):
-    places = spread(sorted(heights), 0.05)
-    assert min(places) > -1e-9
-    assert max(places) <= 1
-    assert all(places[i + 1] - places[i] > 0.0499 for i in range(len(places) - 1))
+@settings(max_examples=25)
+@given(st.lists(st.tuples(st.floats(0, 200), st.floats(0, 200)), min_size=1, max_size=6))
+def test_line_names_stay_inside_and_never_overlap(heights):
+    lines = [[(10, left), (340, right)] for left, right in heights]
+    boxes = [each.box for each in place_labels(lines, [(110, 12)] * len(lines), (350, 200))]
+    assert all(0 <= box.left <= 240 and 0 <= box.bottom <= 188 for box in boxes)
+    assert not any(one.meets(other) for one, other in itertools.combinations(boxes, 2))
+
+
+def test_a_figure_names_the_winners_the_baseline_and_the_best_rival_and_marks_the_crossover(
+    tmp_path,
+):
+    laws = {"usual": flat(1e5), "library": flat(50), "poor_library": flat(80), "loser": flat(70)}
+    traits = {"library": {"rival": True}, "poor_library": {"rival": True}}
+    stratbench("report", save(tmp_path, result(laws | crossing_at(300), traits=traits)).parent)
+    (picture,) = tmp_path.rglob("*.svg")
+    words = {text.strip() for text in ElementTree.parse(picture).getroot().itertext()}
+    assert {"usual (usual code)", "library (best rival)", "small", "large"} <= words
+    assert words.isdisjoint({"poor_library", "loser"})
+    assert any(re.fullmatch(r"lead changes near (29|30|31)0", text) for text in words)
+
+
+def test_a_map_keeps_only_the_rows_and_columns_that_are_full(tmp_path):
+    def kept(cells):
+        raw = result({"a": flat(1)}, [{"x": x, "y": y} for x, y in cells])
+        filled = filled_grid("x", "y", judge(loaded(tmp_path, raw)))
+        return {tuple(each.point.values.values()) for each in filled}
+
+    full = set(itertools.product((1, 2, 3), (1, 2)))
+    assert kept(sorted(full | {(9, 1), (1, 9)})) == full
+    assert kept([(1, 1), (2, 1), (3, 1), (1, 2), (1, 3), (1, 4)]) == set()
+
+
+def test_the_markdown_is_a_page_of_answers_with_a_page_for_each_study(tmp_path):
+    for name in ("first", "second"):
+        save(tmp_path, result(crossing_at(300), name=name), name)
+    stratbench("report", tmp_path)
+    links = re.findall(r"\]\((.+?)\)", (tmp_path / "report.md").read_text())
+    assert links == ["report_studies/first.md", "report_studies/second.md"]
+    assert "<summary>The verdict at each point" in (tmp_path / links[1]).read_text()
+
+    (tmp_path / "second.json").unlink()
+    stratbench("report", tmp_path)
+    assert [path.name for path in tmp_path.rglob("second*")] == []
 
 
 @given(st.text())

@@ -2,11 +2,12 @@
 
 import gzip
 import json
+import re
 import shutil
 
 import pytest
 
-from programs import ROOT, built, check, execute, refusal, runnable, sets, solve, stratbench, table
+from programs import ROOT, built, check, refusal, runnable, sets, solve, stratbench, table
 
 NO_G = ">s0\nAACCTTACTACATTCAACTA\n>s1\nAACCTTACCACATTCATCTA\n"
 NO_C = """>s0
@@ -159,7 +160,16 @@ PUBLISHED = ROOT / "results" / "h100"
 
 
 @pytest.mark.parametrize(
-    "name", ["report.html", "report.md", "results.csv", "report_figures", "report_figures/ours.svg"]
+    "name",
+    [
+        "report.html",
+        "report.md",
+        "results.csv",
+        "report_figures",
+        "report_figures/ours.svg",
+        "report_studies",
+        "report_studies/nested_loop.md",
+    ],
 )
 def test_a_report_leaves_a_file_of_the_users_alone(tmp_path, name):
     shutil.copy(PUBLISHED / "nested_loop.json", tmp_path)
@@ -171,9 +181,13 @@ def test_a_report_leaves_a_file_of_the_users_alone(tmp_path, name):
     assert pages == [f"{folder / 'report.html'}\n"] * 2
 
 
-def test_a_released_report_is_replaced_with_its_pictures(tmp_path):
-    execute("cp", "-r", *PUBLISHED.glob("re[ps]*"), PUBLISHED / "nested_loop.json", tmp_path)
-    shutil.copy(next((tmp_path / "report_figures").iterdir()), tmp_path / "report_figures/kept.svg")
+def test_a_released_report_is_replaced_with_its_pictures(tmp_path, release):
+    for name in ("report.md", "nested_loop.json"):
+        shutil.copy(release / "results" / "h100" / name, tmp_path)
+    (tmp_path / "report_figures").mkdir()
+    shown = re.findall(r"\((report_figures/.+?)\)", (tmp_path / "report.md").read_text())
+    for name in [*shown, "report_figures/kept.svg"]:
+        (tmp_path / name).touch()
     stratbench("report", tmp_path)
     assert not (tmp_path / "stratbench-report").exists()
     studies = {path.stem.partition("-")[0] for path in (tmp_path / "report_figures").iterdir()}

@@ -88,7 +88,7 @@ void race_in(bench::Study& study, const char* precision) {
   race_source<CountedSource<Real, 4>>(study, precision, "4", "none");
 }
 
-/// In a file of its own, to be compiled beside the rest.
+/// It has a file of its own, so that it is compiled in parallel with the rest.
 void race_in_float(bench::Study& study);
 
 }  // namespace stratbench::torus

@@ -14,12 +14,12 @@ int main(int argc, char** argv) {
       Axis::count("width", "Numbers in a record", 1, 1, 4).only({"1", "4"}).in("numbers"),
       compaction::target_axis(),
       Axis::choice("solver",
-                   "none is nearly free; filter keeps some of an array of 32-bit integers",
+                   "Work for each item; none is nearly free, and filter keeps some 32-bit integers",
                    {"torus", "none", "filter"}),
       Axis::precision(),
-      Axis::choice("order", "Of the items, by their number of hits", {"shuffled", "sorted"})
+      Axis::choice("order", "Order of the items, by their number of hits", {"shuffled", "sorted"})
           .optional(),
-      Axis::choice("hits", "Of an item that has any", {"mixed", "four"}).optional(),
+      Axis::choice("hits", "Number of hits of an item that has any", {"mixed", "four"}).optional(),
       Axis::seed(),
       Axis::choice("reader",
                    "A following kernel that reads the records, and how it learns their number",

@@ -78,7 +78,7 @@ void race_problem(bench::Study& study, Make make, Numbers numbers, bench::Tolera
                   Yours yours = {}) {
   using Problem = decltype(bench::made_by(make));
   if constexpr (is_complete<Problem>()) {
-    study.add_missing(bench::Axis::count("events", "The most in a run", 2000, 1, 1e8));
+    study.add_missing(bench::Axis::count("events", "Most events in a run", 2000, 1, 1e8));
     bench::draw_every_axis(study);
     bench::race<OwnWorkload<Problem>>(
         study, bench::strategies_to_race(study, Strategies<Problem>{}, yours), bench::everywhere(),

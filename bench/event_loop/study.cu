@@ -70,10 +70,12 @@ int main(int argc, char** argv) {
   study.axes = {
       Axis::count("reactions", "Terms in each step", 32, 1, kMostReactions),
       Axis::choice("sink", "Where the records go", {"memory", "csv"}),
-      Axis::choice("formatter", "For csv; usual is fprintf in the *_sync strategies only",
+      Axis::choice("formatter",
+                   "How the csv sink formats; usual means fprintf only in the *_sync strategies",
                    {"usual", "fprintf", "to_chars"})
           .optional(),
-      Axis::count("events", "The most in a run; 0 is 10000, or all of a model in solve", 0, 0, 1e14)
+      Axis::count("events", "Most events in a run; 0 means 10000, or in solve all of a model's", 0,
+                  0, 1e14)
           .optional(),
       Axis::choice("rows", "Room in a table row: 2 molecules and 4 changes, or 6 and 12",
                    {"narrow", "wide"})
@@ -81,7 +83,7 @@ int main(int argc, char** argv) {
       Axis::count("trajectories", "Runs to race at once, or to sample; 0 is one run and its events",
                   0, 0, 1e7)
           .optional(),
-      Axis::choice("print", "Of the trajectories", {"moments", "each"}).solve_only(),
+      Axis::choice("print", "What to print of the trajectories", {"moments", "each"}).solve_only(),
       Axis::seed()};
   study.size_axis = "reactions";
   study.standard = {"reactions=32 batch=100,1000,2500", "reactions=2,256,4096 batch=1000",

@@ -161,7 +161,7 @@ void race_bases(bench::Study& study, const std::string& precision) {
    ...);
 }
 
-/// In a file of its own, to be compiled beside the rest.
+/// It has a file of its own, so that it is compiled in parallel with the rest.
 void race_in_float(bench::Study& study);
 
 }  // namespace stratbench::fusion

@@ -25,7 +25,9 @@ class Replays : public WorkloadDefaults {
  public:
   explicit Replays(const Point& point)
       : chain_(static_cast<int>(point.count("kernels")), static_cast<int>(point.count("blocks")),
-               cycles_of(point.number("duration")), changes_at(point), point.seed(1)) {}
+               cycles_of(point.number("duration")), changes_at(point), point.seed(1)) {
+    load_kernels_and_graphs();
+  }
 
   Job<Bytes> job(const Info&) { return chain_.job(); }
   Work least_work() const { return {static_cast<double>(chain_.job().most_kernels)}; }
@@ -51,6 +53,15 @@ class Replays : public WorkloadDefaults {
   }
 
  private:
+  /// A process pays for these once. They would swamp what it costs to build a short graph.
+  static void load_kernels_and_graphs() {
+    const Chain<Bytes> chain(2, 1, 0, Changes::nothing, 0);
+    const Stream stream;
+    InStream<Bytes>(chain.job()).run(stream);
+    PlainGraph<Bytes>(chain.job()).run(stream);
+    if (unmet_need(needs::dependent_launch).empty()) GraphDependent<Bytes>(chain.job()).run(stream);
+  }
+
   Chain<Bytes> chain_;
   const uint32_t* answer_ = nullptr;
 };

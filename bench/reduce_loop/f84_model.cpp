@@ -109,7 +109,8 @@ SiteChances Model::chances(BaseSet first, BaseSet second) const {
   const auto within = [&](unsigned family) {
     return frequency(first & family) * frequency(second & family) / frequency(family);
   };
-  // Set apart so that an unknown symbol adds exactly zero to the slope, whatever the rounding.
+  // It is set apart so that an unknown symbol adds exactly zero to the slope, whatever the
+  // rounding.
   if (first == kAnyBase || second == kAnyBase) return {1, 1, 1};
   return {frequency(first & second), within(kPurines) + within(kPyrimidines),
           frequency(first) * frequency(second)};

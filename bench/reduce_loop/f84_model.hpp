@@ -10,7 +10,7 @@
 
 namespace stratbench::f84 {
 
-/// Of A, C, G and T.
+/// The shares of A, C, G and T.
 using Frequencies = std::array<double, 4>;
 
 /// Ambiguous symbols are shared out among their bases, as PHYLIP's dnadist does it.
@@ -46,7 +46,7 @@ class Model {
   /// With `fixed_passes` 0, until it converges.
   [[nodiscard]] SearchEnd search(const PairCounts& counts, int fixed_passes) const;
 
-  /// Expected substitutions a site, or -1 where the data allow no estimate.
+  /// Expected substitutions per site, or -1 where the data allow no estimate.
   [[nodiscard]] double distance(const SearchEnd& end, const PairCounts& counts) const;
   [[nodiscard]] double changes_per_event() const { return changes_per_event_; }
 

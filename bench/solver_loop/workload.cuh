@@ -114,7 +114,8 @@ class Workload : public solver_loop::SolverWorkload<solver_loop::ConjugateGradie
   bench::Mirrored<double> q_;
   bench::Mirrored<double> z_;
   double textbook_energy_ = 0;
-  uint64_t passes_ = 0;  ///< Of the first right answer. Others differ by a few percent at most.
+  uint64_t passes_ =
+      0;  ///< The passes of the first right answer. Others differ by a few percent at most.
 };
 
 }  // namespace stratbench::sparse

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from stratbench import __version__
 from stratbench.errors import BadInputError
 from stratbench.options import (
     AllowGaps,
@@ -47,6 +48,21 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        say(f"stratbench {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
 
 
 def _built(
@@ -119,6 +135,9 @@ def run(
         bool, typer.Option("--require-gpu", help="Exit 2 rather than measure the CPU alone.")
     ] = False,
     cold: Annotated[bool, typer.Option("--cold", help="Flush L2 before each run.")] = False,
+    detail: Annotated[
+        bool, typer.Option("--detail", help="Print the verdict at every point of every study.")
+    ] = False,
     include_folders: IncludeFolders = None,
     defines: Defines = None,
     library_folders: LibraryFolders = None,
@@ -150,7 +169,7 @@ def run(
     from stratbench.running.measure import Effort
 
     effort = Effort(deadline, narrow=not quick and not no_narrow, budget=allowed)
-    raise typer.Exit(run_studies(request, device, out or own_results(), resume, effort))
+    raise typer.Exit(run_studies(request, device, out or own_results(), resume, effort, detail))
 
 
 @app.command()
@@ -193,6 +212,17 @@ def report(
     for line in node_findings(odd_nodes(runs)) + warnings_of(runs):
         say(f"Warning: {line}")
     say(f"Report: {page.resolve()}")
+
+
+@app.command()
+def show(
+    studies: Annotated[list[str] | None, typer.Argument(help="Each is shown in full.")] = None,
+    source: Source = None,
+) -> None:
+    """Print the answers of saved results: all on one screen, or a study in full. Needs no GPU."""
+    from stratbench.commands.show import show as show_saved
+
+    show_saved(studies or [], source)
 
 
 def _limits(context: typer.Context) -> "Limits":

@@ -6,8 +6,9 @@ from stratbench import phrases
 from stratbench.analysis.costs import costs
 from stratbench.analysis.ranges import Slice, slices_along
 from stratbench.analysis.verdicts import Judged, distance
+from stratbench.answers import amount
 from stratbench.model import Figure, Study, Value, caution
-from stratbench.quantities import duration
+from stratbench.quantities import counted, duration
 
 _MOST_MISS = 0.25
 
@@ -30,11 +31,9 @@ def _cost_of(study: Study, along: Slice, name: str) -> Iterator[str]:
         yield f"It does not beat {study.baseline} at the largest size."
         return
     sizes = dict.fromkeys([found.pays_from, max(found.uses_to_repay)])
-    repaid = [f"{found.uses_to_repay[x]:,} at {along.axis.show(x)}" for x in sizes]
-    yield (
-        f"It beats {study.baseline} from {along.axis.name} {along.axis.show(found.pays_from)} up. "
-        f"The uses that repay building it are {phrases.listed(repaid)}."
-    )
+    repaid = [f"{counted(found.uses_to_repay[x], 'use')} {amount(along.axis, x)}" for x in sizes]
+    yield f"It beats {study.baseline} {amount(along.axis, min(sizes), max(sizes))}."
+    yield f"Building it is repaid after about {', and '.join(repaid)}."
 
 
 def _costs(study: Study, figure: Figure, along: Slice) -> Iterator[str]:

@@ -174,12 +174,16 @@ def along(study: Study, part: Slice) -> str:
     return f"along {part.axis.name} ({others})" if others else f"along {part.axis.name}"
 
 
+def near(crossover: Crossover, axis: Axis) -> str:
+    estimate = min(max(float(f"{crossover.estimate:.2g}"), crossover.low), crossover.high)
+    return f"near {axis.show(round(estimate) if axis.kind == 'count' else estimate)}"
+
+
 def crossing(crossover: Crossover, axis: Axis) -> str:
     between = f"between {axis.show(crossover.low)} and {axis.show(crossover.high)}"
     if crossover.estimate is None:
         return between
-    estimate = min(max(float(f"{crossover.estimate:.2g}"), crossover.low), crossover.high)
-    return f"near {axis.show(round(estimate) if axis.kind == 'count' else estimate)} ({between})"
+    return f"{near(crossover, axis)} ({between})"
 
 
 def ranges(along: Slice) -> str:

@@ -2,7 +2,8 @@
 //
 // The driver is entered once, and need not keep the copies in order.
 //
-// Pays for many pieces when you want no kernel, or when their sizes and places change every time.
+// It pays for many pieces when you want no kernel, or when their sizes and places change every
+// time.
 #pragma once
 
 #include <stratbench/batching/queued_copies.cuh>

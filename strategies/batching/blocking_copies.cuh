@@ -1,6 +1,6 @@
 // blocking_copies, the baseline: a copy and a wait for each piece, as with plain cudaMemcpy.
 //
-// Pays when pieces are several MiB, so that the wait is lost in the copy.
+// It pays when pieces are several MiB, so that the wait is lost in the copy.
 #pragma once
 
 #include <stratbench/batching/job.hpp>

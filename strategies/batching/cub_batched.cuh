@@ -3,7 +3,7 @@
 // It gives each piece to a thread, a warp or several blocks, according to its size. That takes
 // three launches, but the sizes may all differ and may be decided on the device.
 //
-// Pays for many pieces of different sizes, when you want no kernel of your own.
+// It pays for many pieces of different sizes, when you want no kernel of your own.
 #pragma once
 
 #include <stratbench/batching/job.hpp>

@@ -4,7 +4,7 @@
 // It is one launch however many pieces there are, and neighbouring threads write neighbouring words
 // even across pieces, so the link carries full packets.
 //
-// Pays from about a dozen pieces up, unless they are evenly spaced: then try memcpy_2d.
+// It pays from about a dozen pieces up, unless they are evenly spaced: then try memcpy_2d.
 #pragma once
 
 #include <stratbench/batching/job.hpp>
@@ -59,8 +59,7 @@ class Gather {
 
 class GatherKernel {
  public:
-  static constexpr Info info{"gather_kernel",
-                             "One kernel gathers the pieces through mapped memory"};
+  static constexpr Info info{"gather_kernel", "One kernel that gathers through mapped memory"};
 
   explicit GatherKernel(const Job& job) : gather_(job, job.destination()) {}
 

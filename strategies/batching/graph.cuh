@@ -2,7 +2,7 @@
 //
 // The host pays one launch, but the engine still takes the pieces one command at a time.
 //
-// Pays when the same pieces are copied many times, and the host's time is what counts.
+// It pays when the same pieces are copied many times, and the host's time is what counts.
 #pragma once
 
 #include <stratbench/batching/queued_copies.cuh>

@@ -2,7 +2,7 @@
 //
 // The copy engine steps from row to row by itself, so there is one call and no kernel.
 //
-// Pays whenever the pieces are evenly spaced, as a column of a matrix or a field of structs is.
+// It pays whenever the pieces are evenly spaced, as a column of a matrix or a field of structs is.
 #pragma once
 
 #include <stratbench/batching/job.hpp>

@@ -2,7 +2,8 @@
 //
 // Packing runs at the device's bandwidth, so it adds a launch and a few percent to the copy.
 //
-// Pays for many pieces and many MiB, where the copy engine is a little quicker than mapped stores.
+// It pays for many pieces and many MiB, where the copy engine is a little quicker than mapped
+// stores.
 #pragma once
 
 #include <stratbench/batching/gather_kernel.cuh>
@@ -11,7 +12,7 @@ namespace stratbench::batching {
 
 class Packed {
  public:
-  static constexpr Info info{"packed", "A kernel packs the pieces, then one copy"};
+  static constexpr Info info{"packed", "A kernel that packs the pieces, then one copy"};
 
   explicit Packed(const Job& job)
       : host_(downloads_only(job).host),

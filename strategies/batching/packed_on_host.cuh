@@ -1,12 +1,14 @@
 // packed_on_host: the CPU packs the pieces into one pinned buffer, which a few large copies upload.
 //
-// Each part is sent as soon as it is full, so the link works while the next is packed. The pace is
-// that of memcpy on one core, and the pieces may be in any host memory.
+// Each part is sent as soon as it is full, so the link works while the next is packed. One core's
+// memcpy is far slower than the link, so a large job is shared among several.
 //
-// Pays for many small uploads from ordinary, pageable memory.
+// It pays for many small uploads from ordinary, pageable memory.
 #pragma once
 
 #include <stratbench/batching/job.hpp>
+#include <stratbench/core/device.cuh>
+#include <stratbench/core/thread_team.hpp>
 
 #include <cstring>
 
@@ -15,23 +17,29 @@ namespace stratbench::batching {
 class PackedOnHost {
  public:
   static constexpr Info info =
-      as_rival({"packed_on_host", "The CPU packs the pieces into one pinned buffer"});
+      as_rival({"packed_on_host", "Packing on the CPU into one pinned buffer", needs::nothing,
+                gives_up::idle_core});
 
   explicit PackedOnHost(const Job& job)
-      : job_(uploads_only(job)), packed_(job.pieces.size() * job.piece_bytes) {}
+      : job_(uploads_only(job)),
+        packed_(job.pieces.size() * job.piece_bytes),
+        team_(std::min(threads_for(packed_.size(), kPartBytes), kMostThreads)) {}
 
   void run(cudaStream_t stream) {
     // Earlier work in the stream may still be writing the pieces.
     wait(stream);
-    size_t sent = 0;
-    size_t filled = 0;
-    for (const char* piece : job_.pieces) {
-      std::memcpy(packed_.data() + filled, piece, job_.piece_bytes);
-      filled += job_.piece_bytes;
-      if (filled - sent < kPartBytes && filled < packed_.size()) continue;
-      copy_async(job_.device + sent, packed_.data() + sent, filled - sent, stream);
-      sent = filled;
-    }
+    team_.run([&, device = current_device()](int member) {
+      if (member > 0) STRATBENCH_CHECK(cudaSetDevice(device));
+      const auto [first, end] = team_.share(job_.pieces.size(), member);
+      size_t sent = first * job_.piece_bytes;
+      for (size_t piece = first; piece < end; ++piece) {
+        std::memcpy(&packed_[piece * job_.piece_bytes], job_.pieces[piece], job_.piece_bytes);
+        const size_t filled = (piece + 1) * job_.piece_bytes;
+        if (filled - sent < kPartBytes && piece + 1 < end) continue;
+        copy_async(job_.device + sent, &packed_[sent], filled - sent, stream);
+        sent = filled;
+      }
+    });
     wait(stream);
   }
 
@@ -40,6 +48,7 @@ class PackedOnHost {
  private:
   /// Packing this much takes far longer than the call that sends it.
   static constexpr size_t kPartBytes = 512 << 10;
+  static constexpr int kMostThreads = 12;
 
   static const Job& uploads_only(const Job& job) {
     if (!job.is_upload()) throw Unsupported("it is for uploads; see packed");
@@ -48,6 +57,7 @@ class PackedOnHost {
 
   Job job_;
   PinnedBuffer<char> packed_;
+  ThreadTeam team_;
 };
 
 }  // namespace stratbench::batching

@@ -2,7 +2,7 @@
 //
 // The waits are gone, but each piece is still a call into the driver and a command to the engine.
 //
-// Pays when pieces are hundreds of KiB, or few.
+// It pays when pieces are hundreds of KiB, or few.
 #pragma once
 
 #include <stratbench/batching/job.hpp>

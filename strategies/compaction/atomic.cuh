@@ -3,7 +3,7 @@
 // The compiler merges the adds that a warp makes at the same moment, so this is less naive than it
 // looks. All warps still queue at one address, and their stores are scattered.
 //
-// Pays when few items find anything, or the solver is slow enough to hide the queue.
+// It pays when few items find anything, or the solver is slow enough to hide the queue.
 #pragma once
 
 #include <stratbench/compaction/delivery.cuh>
@@ -23,8 +23,8 @@ __global__ void reserve_each_record(Problem problem, size_t first, size_t end,
 
 template <class Problem>
 struct Atomic : WatchedReserving<Problem> {
-  static constexpr Info info{"atomic", "One atomicAdd a record", needs::nothing, gives_up::order,
-                             block_knob()};
+  static constexpr Info info{"atomic", "One atomicAdd for each record", needs::nothing,
+                             gives_up::order, block_knob()};
 
   explicit Atomic(const Job<Problem>& job, int block = info.knob.preset)
       : WatchedReserving<Problem>(job, reserve_each_record<Watched<Problem>>,

@@ -3,7 +3,7 @@
 // Records leave through shared memory as whole cache lines. They keep their order within a tile,
 // but tiles land in the order in which they finish.
 //
-// Pays at nearly every density, if order does not matter.
+// It pays at nearly every density, if order does not matter.
 #pragma once
 
 #include <stratbench/compaction/delivery.cuh>
@@ -17,15 +17,15 @@ __global__ __launch_bounds__(kMostTileThreads,
                                                       OutputOf<Problem> output, Count* count) {
   const Tile<Problem> tile(problem, first, end, blockIdx.x);
   if (tile.total() == 0) return;
-  // Asked for before the records are listed, so that the answer travels meanwhile.
+  // The places are asked for before the records are listed, so that the answer travels meanwhile.
   const Count start = threadIdx.x == 0 ? atomicAdd(count, tile.total()) : 0;
   tile.write(output, [=] { return start; });
 }
 
 template <class Problem>
 struct BlockAtomic : WatchedReserving<Problem> {
-  static constexpr Info info{"block_atomic", "One atomicAdd a block; writes through shared memory",
-                             needs::nothing, gives_up::order, kTileKnob};
+  static constexpr Info info{"block_atomic", "One atomicAdd for each block", needs::nothing,
+                             gives_up::order, kTileKnob};
 
   explicit BlockAtomic(const Job<Problem>& job, int block = info.knob.preset)
       : WatchedReserving<Problem>(

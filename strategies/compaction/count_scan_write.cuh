@@ -3,7 +3,7 @@
 //
 // It keeps order, stores no padding, and no block waits for another. The price is solving twice.
 //
-// Pays when the solver is cheap and order matters.
+// It pays when the solver is cheap and order matters.
 #pragma once
 
 #include <stratbench/compaction/delivery.cuh>
@@ -36,7 +36,7 @@ class CountScanWrite : public Delivering<Problem> {
   using Delivering<Problem>::delivery_;
 
  public:
-  static constexpr Info info{"count_scan_write", "Count, scan, then solve again and write",
+  static constexpr Info info{"count_scan_write", "A counting kernel, a scan, and a writing kernel",
                              needs::nothing, gives_up::nothing, kTileKnob};
 
   explicit CountScanWrite(const Job<Problem>& job, int block = info.knob.preset)

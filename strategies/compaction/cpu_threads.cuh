@@ -1,7 +1,7 @@
 // cpu_threads: each core solves a contiguous share into a list of its own, and then copies that to
 // its place in the output.
 //
-// Pays when there is no GPU, or the input is on the host and the solver is cheap.
+// It pays when there is no GPU, or the input is on the host and the solver is cheap.
 #pragma once
 
 #include <stratbench/compaction/problem.cuh>
@@ -15,8 +15,7 @@ namespace stratbench::compaction {
 template <class Problem>
 class CpuThreads {
  public:
-  static constexpr Info info =
-      as_rival({"cpu_threads", "All CPU cores, a list each, joined in order"});
+  static constexpr Info info = as_rival({"cpu_threads", "All CPU cores, with a list each"});
 
   explicit CpuThreads(const Job<Problem>& job)
       : job_(job), team_(threads_for(job.problem.size(), 1024)), lists_(team_.size()) {

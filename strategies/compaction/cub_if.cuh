@@ -3,7 +3,7 @@
 //
 // It keeps order, and reads each value once.
 //
-// Pays whenever the job is to keep some of an array, and you want no kernel of your own.
+// It pays whenever the job is to keep some of an array, and you want no kernel of your own.
 #pragma once
 
 #include <stratbench/compaction/delivery.cuh>
@@ -20,7 +20,7 @@ class CubIf : public Delivering<Problem> {
  public:
   static constexpr Info info =
       for_problems_with("an array of which some values are kept",
-                        as_rival({"cub_if", "cub::DeviceSelect::If straight on a filter's input"}));
+                        as_rival({"cub_if", "cub::DeviceSelect::If on the input"}));
 
   explicit CubIf(const Job<Problem>& job) : Delivering<Problem>(filters_only(job)) {
     // Without scratch, CUB only reports how much it wants.

@@ -4,7 +4,7 @@
 // the running total, solves the item again, and writes the records just below that position. The
 // lowest bit of the total says whether the item has any, so that the others are solved only once.
 //
-// Pays when order matters, the solver is cheap, and the code should be a library's.
+// It pays when order matters, the solver is cheap, and the code should be a library's.
 #pragma once
 
 #include <stratbench/compaction/delivery.cuh>
@@ -55,8 +55,7 @@ class CubScan : public Delivering<Problem> {
   using Delivering<Problem>::delivery_;
 
  public:
-  static constexpr Info info =
-      as_rival({"cub_scan", "One cub::DeviceScan, whose iterators count and write"});
+  static constexpr Info info = as_rival({"cub_scan", "One cub::DeviceScan that counts and writes"});
 
   explicit CubScan(const Job<Problem>& job) : Delivering<Problem>(job) {
     refuse_if_too_many_for_cub(job.problem.size());

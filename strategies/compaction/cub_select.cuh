@@ -2,7 +2,8 @@
 //
 // It keeps order. These are Thrust's kernels, so the padding is again written and read in full.
 //
-// Pays over cub_scan, which solves twice, when solving takes longer than a pass over the padding.
+// It pays over cub_scan, which solves twice, when solving takes longer than a pass over the
+// padding.
 #pragma once
 
 #include <stratbench/compaction/padded_places.cuh>

@@ -74,7 +74,7 @@ class Delivery : public DropWatch<Problem> {
     return {job.target == Target::host ? staged_.data() : job.output.records, job.output.capacity};
   }
 
-  /// Once the kernels have finished.
+  /// Call it once the kernels have finished.
   uint64_t finish(uint64_t count, cudaStream_t stream) const {
     this->throw_if_dropped();
     if (job.checked(count) > 0 && job.target == Target::host) {
@@ -97,7 +97,7 @@ class Delivering {
  public:
   void rebind(const Job<Problem>& job) { delivery_.job.rebind(job); }
 
-  /// For after `enqueue`, once its work has finished.
+  /// Call it after `enqueue`, once that work has finished.
   void throw_if_dropped() const { delivery_.throw_if_dropped(); }
 
  protected:

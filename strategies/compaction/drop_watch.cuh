@@ -34,7 +34,7 @@ class DropWatch {
     return {problem, item_plus_one_.data()};
   }
 
-  /// Once the kernels have finished. It tells of all that ran since the last call.
+  /// Call it once the kernels have finished. It tells of all that ran since the last call.
   void throw_if_dropped() const {
     if (item_plus_one_[0] != 0)
       throw TooManyRecords(std::exchange(item_plus_one_[0], 0) - 1, Problem::kMost);

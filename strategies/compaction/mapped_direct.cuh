@@ -3,7 +3,7 @@
 // The counter stays in device memory; only the records cross the link, while other blocks still
 // solve. There is no copy to size, so there is one wait instead of two.
 //
-// Pays for a host target from about 100,000 items up, if order does not matter.
+// It pays for a host target from about 100,000 items up, if order does not matter.
 #pragma once
 
 #include <stratbench/compaction/block_atomic.cuh>
@@ -12,7 +12,7 @@ namespace stratbench::compaction {
 
 template <class Problem>
 struct MappedDirect : BlockAtomic<Problem> {
-  static constexpr Info info{"mapped_direct", "Compacted straight into mapped memory",
+  static constexpr Info info{"mapped_direct", "Compacting straight into mapped memory",
                              needs::nothing, gives_up::order, kTileKnob};
 
   // To a kernel, mapped memory is a device target like any other.

@@ -3,7 +3,7 @@
 // A tile's records cross the link as soon as it knows their place, while later tiles still solve.
 // There is no copy to size, so there is one wait instead of two.
 //
-// Pays for a host target when order matters.
+// It pays for a host target when order matters.
 #pragma once
 
 #include <stratbench/compaction/single_pass_ordered.cuh>
@@ -12,7 +12,7 @@ namespace stratbench::compaction {
 
 template <class Problem>
 struct MappedOrdered : SinglePassOrdered<Problem> {
-  static constexpr Info info{"mapped_ordered", "Compacted in order, straight into mapped memory",
+  static constexpr Info info{"mapped_ordered", "Compacting in order into mapped memory",
                              needs::nothing, gives_up::nothing, kTileKnob};
 
   // To a kernel, mapped memory is a device target like any other.

@@ -3,7 +3,7 @@
 // No thread needs another, and a record's place tells its item. But the reader has to skip the
 // gaps, and the link carries them.
 //
-// Pays when the records stay on the device, or nearly every place is filled.
+// It pays when the records stay on the device, or nearly every place is filled.
 #pragma once
 
 #include <stratbench/compaction/delivery.cuh>
@@ -73,9 +73,8 @@ class PaddedPass : public DropWatch<Problem> {
 template <class Problem>
 class Padded {
  public:
-  static constexpr Info info{"padded", "Room for the most records an item, plus counts, all copied",
-                             needs::nothing, gives_up::dense_output | gives_up::own_buffer,
-                             block_knob()};
+  static constexpr Info info{"padded", "A padded array, with a count for each item", needs::nothing,
+                             gives_up::dense_output | gives_up::own_buffer, block_knob()};
 
   explicit Padded(const Job<Problem>& job, int block = info.knob.preset)
       : target_(job.target), pass_(job.problem, info.knob.checked(block)) {

@@ -25,7 +25,7 @@ class ParkedTile {
   static constexpr unsigned kParkedWords = kWords - kTagWords;
 
  public:
-  /// More items a thread mean fewer atomics and barriers, for as long as shared memory lasts.
+  /// More items per thread mean fewer atomics and barriers, for as long as shared memory lasts.
   static constexpr int kItemsPerThread =
       std::clamp<int>(128 / (Problem::kMost * kParkedWords * sizeof(Word)), 1, 4);
 
@@ -132,7 +132,7 @@ class ParkedTile {
 
   size_t first_item_;
   int counts_[kItemsPerThread];
-  unsigned rank_;  ///< Of this thread's first record, within the tile.
+  unsigned rank_;  ///< The place of this thread's first record, within the tile.
   unsigned total_;
 };
 

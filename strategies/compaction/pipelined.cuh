@@ -4,7 +4,8 @@
 // A one-thread kernel reports the count after each chunk. A copy of the count would queue behind
 // the large copies.
 //
-// Pays for tens of MiB to the host, where the copy engine is a little quicker than mapped stores.
+// It pays for tens of MiB to the host, where the copy engine is a little quicker than mapped
+// stores.
 #pragma once
 
 #include <stratbench/compaction/block_atomic.cuh>
@@ -26,7 +27,7 @@ class Pipelined : public Delivering<Problem> {
 
  public:
   static constexpr Info info{"pipelined",
-                             "In chunks; solving overlaps the copy",
+                             "Chunks, each copied while the next is solved",
                              needs::nothing,
                              gives_up::order,
                              {"chunks", 16, 1, 1024}};

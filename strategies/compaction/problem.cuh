@@ -109,7 +109,7 @@ constexpr bool is_complete() {
   return false;
 }
 
-/// Nothing for an item at or past `end`.
+/// An item at or past `end` finds nothing.
 template <class Problem>
 __host__ __device__ FoundOf<Problem> found_by(const Problem& problem, size_t item, size_t end) {
   FoundOf<Problem> found;

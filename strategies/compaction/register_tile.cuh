@@ -80,7 +80,7 @@ class RegisterTile {
     }
   }
 
-  unsigned count_ = 0;  ///< Of this warp's records.
+  unsigned count_ = 0;  ///< The number of this warp's records.
   WarpsScanned warps_;
 };
 

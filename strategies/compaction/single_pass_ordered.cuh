@@ -3,9 +3,9 @@
 // A tile posts its own count as soon as it knows it. It then reads the posts of the tiles before
 // it, back to one that has posted a running total, and posts its own running total. Tiles are
 // numbered as their blocks start, so a tile only ever waits for blocks that are already running.
-// The whole block looks back at once: with a cheap solver, a warp's 32 posts a trip are too few.
+// The whole block looks back at once: with a cheap solver, a warp's 32 posts per trip are too few.
 //
-// Pays whenever order matters and the solver is worth running only once.
+// It pays whenever order matters and the solver is worth running only once.
 #pragma once
 
 #include <stratbench/compaction/delivery.cuh>
@@ -72,7 +72,7 @@ class SinglePassOrdered : public Delivering<Problem> {
   using Delivering<Problem>::delivery_;
 
  public:
-  static constexpr Info info{"single_pass_ordered", "Solve and compact in one kernel, in order",
+  static constexpr Info info{"single_pass_ordered", "One kernel that solves and compacts in order",
                              needs::nothing, gives_up::nothing, kTileKnob};
 
   explicit SinglePassOrdered(const Job<Problem>& job, int block = info.knob.preset)

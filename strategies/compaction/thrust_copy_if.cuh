@@ -3,7 +3,7 @@
 // It keeps order, and is the least code. A filter's values are selected where they lie. Any other
 // problem is first solved into a padded array, which is written and read again in full.
 //
-// Pays for a filter, or when the solver takes far longer than a pass over the padded array.
+// It pays for a filter, or when the solver takes far longer than a pass over the padded array.
 #pragma once
 
 #include <stratbench/compaction/padded_places.cuh>
@@ -23,9 +23,8 @@ struct IsTrue {
 template <class Problem>
 class ThrustCopyIf {
  public:
-  static constexpr Info info =
-      as_rival({"thrust_copy_if", "thrust::copy_if, on a filter's input or after a padded pass",
-                needs::nothing, gives_up::nothing, block_knob()});
+  static constexpr Info info = as_rival(
+      {"thrust_copy_if", "thrust::copy_if", needs::nothing, gives_up::nothing, block_knob()});
 
   explicit ThrustCopyIf(const Job<Problem>& job, int block = info.knob.preset) : delivery_(job) {
     if (!kIsFilter<Problem>) places_.emplace(job.problem, info.knob.checked(block));

@@ -1,9 +1,9 @@
 // warp_atomic: a warp adds up its records with shuffles, and takes their places with one atomicAdd.
 //
-// That is one trip to the counter a warp however many records an item has, and an item's records
-// stay together.
+// That is one trip to the counter for each warp, however many records an item has, and an item's
+// records stay together.
 //
-// Pays over `atomic` when items often have several records.
+// It pays over `atomic` when items often have several records.
 #pragma once
 
 #include <stratbench/compaction/delivery.cuh>
@@ -26,8 +26,8 @@ __global__ void reserve_by_warp(Problem problem, size_t first, size_t end, Outpu
 
 template <class Problem>
 struct WarpAtomic : WatchedReserving<Problem> {
-  static constexpr Info info{"warp_atomic", "One atomicAdd a warp", needs::nothing, gives_up::order,
-                             block_knob()};
+  static constexpr Info info{"warp_atomic", "One atomicAdd for each warp", needs::nothing,
+                             gives_up::order, block_knob()};
 
   explicit WarpAtomic(const Job<Problem>& job, int block = info.knob.preset)
       : WatchedReserving<Problem>(job, reserve_by_warp<Watched<Problem>>,

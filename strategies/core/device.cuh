@@ -47,7 +47,7 @@ int resident_blocks(Kernel kernel, int block, size_t shared_bytes = 0) {
   return each * multiprocessors();
 }
 
-/// The grid for a grid-stride loop: a thread an item, but no more blocks than run at once.
+/// The grid for a grid-stride loop: a thread for each item, but no more blocks than run at once.
 template <class Kernel>
 int grid_for(Kernel kernel, size_t items, int block, size_t shared_bytes = 0) {
   const size_t most = resident_blocks(kernel, block, shared_bytes);

@@ -4,7 +4,7 @@
 // A problem's items are read once and stay in registers. When a block ends, the GPU starts the
 // next, so loops of different lengths need no balancing.
 //
-// Pays for a hundred or more problems of hundreds to thousands of terms.
+// It pays for a hundred or more problems of hundreds to thousands of terms.
 #pragma once
 
 #include <stratbench/ensemble/device_job.cuh>
@@ -40,7 +40,7 @@ class BlockEach : public WholeLoops<Problem, BlockEach<Problem>> {
   friend Base;
 
  public:
-  static constexpr Info info{"block_each", "A block runs each problem's whole loop", needs::nothing,
+  static constexpr Info info{"block_each", "A block for each problem's whole loop", needs::nothing,
                              gives_up::nothing, kBlockForEach};
   static constexpr size_t kSharedBytes = reduce_loop::SingleBlock<Problem>::kSharedBytes;
 

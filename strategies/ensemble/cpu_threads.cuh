@@ -1,7 +1,7 @@
 // cpu_threads: each core takes the next few problems, and solves them as reduce_loop's cpu_single
 // does. A problem stays in its core's cache, and the cores never wait for each other.
 //
-// Pays when all problems together have only some thousands of terms, or there is no GPU.
+// It pays when all problems together have only some thousands of terms, or there is no GPU.
 #pragma once
 
 #include <stratbench/core/thread_team.hpp>
@@ -15,8 +15,7 @@ namespace stratbench::ensemble {
 template <class Problem>
 class CpuThreads {
  public:
-  static constexpr Info info =
-      as_rival({"cpu_threads", "Each CPU core takes whole problems, vectorised"});
+  static constexpr Info info = as_rival({"cpu_threads", "All CPU cores, each with whole problems"});
 
   explicit CpuThreads(const Job<Problem>& job)
       : job_(job),

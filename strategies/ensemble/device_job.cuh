@@ -141,7 +141,8 @@ class WholeLoops {
 
  private:
   DeviceJob<Problem> job_;
-  uint64_t passes_;  ///< In each launch of `run`, which must stay far below a display's watchdog.
+  /// The passes in each launch of `run`, which must stay far below a display's watchdog.
+  uint64_t passes_;
 };
 
 }  // namespace stratbench::ensemble

@@ -4,7 +4,7 @@
 // A large problem is shared among many warps, so even a few of them fill the GPU. But every pass
 // reads every item from memory again, and the launches go on until the longest loop ends.
 //
-// Pays for a few problems that are each too large for one block.
+// It pays for a few problems that are each too large for one block.
 #pragma once
 
 #include <stratbench/core/graph.hpp>
@@ -46,7 +46,7 @@ class Lockstep {
   static constexpr int kBlock = 256;
 
  public:
-  static constexpr Info info{"lockstep", "All problems take each pass together, in a graph",
+  static constexpr Info info{"lockstep", "A graph that takes all problems through each pass",
                              needs::nothing, gives_up::nothing, reduce_loop::kPassBatchKnob};
 
   explicit Lockstep(const Job<Problem>& job, int batch = info.knob.preset)
@@ -77,7 +77,7 @@ class Lockstep {
     return {static_cast<int>(ceil_div(threads, kBlock)), kBlock};
   }
 
-  /// Enough to fill the GPU twice over, since problems that are done leave their warps idle.
+  /// These warps fill the GPU twice over, since problems that are done leave their warps idle.
   static int warps_for_each(const Job<Problem>& job) {
     const size_t resident = resident_blocks(sum_all<Problem>, kBlock) * (kBlock / kWarp);
     const size_t useful = std::max<size_t>(ceil_div(largest_size(job), 4 * kWarp), 1);

@@ -4,7 +4,7 @@
 // Each solve is as quick as one can be, but a small problem leaves most of the GPU idle, and each
 // pays for a launch and a wait.
 //
-// Pays when one problem fills the GPU: from about 10^5 terms.
+// It pays when one problem fills the GPU: from about 10^5 terms.
 #pragma once
 
 #include <stratbench/ensemble/job.cuh>
@@ -26,7 +26,7 @@ class OneByOne : Requires<needs::cooperative_launch> {
 
  public:
   static constexpr Info info{"one_by_one",
-                             "The best strategy for a single problem, called for each in turn",
+                             "The best single-problem strategy, called in a loop",
                              needs::cooperative_launch,
                              gives_up::idle_core,
                              {"depth", 4, 1, 8}};

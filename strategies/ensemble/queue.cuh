@@ -4,7 +4,7 @@
 // This is block_each with the scheduling done by hand. The GPU's own scheduler already balances
 // blocks, so the queue saves only the cost of starting one.
 //
-// Pays, by a little, when problems are very many and short.
+// It pays, by a little, when problems are very many and short.
 #pragma once
 
 #include <stratbench/ensemble/block_each.cuh>
@@ -29,7 +29,7 @@ class Queue : public WholeLoops<Problem, Queue<Problem>> {
   friend Base;
 
  public:
-  static constexpr Info info{"queue", "A resident grid, whose blocks take problems from a queue",
+  static constexpr Info info{"queue", "A resident grid that takes problems from a queue",
                              needs::nothing, gives_up::nothing, kBlockForEach};
   static constexpr size_t kSharedBytes = BlockEach<Problem>::kSharedBytes + sizeof(SumOf<Problem>);
 

@@ -4,7 +4,7 @@
 // The GPU could run hundreds of these at once, but the host can launch only one every few
 // microseconds, and each stream runs one at a time.
 //
-// Pays when problems arrive one at a time, or need different kernels.
+// It pays when problems arrive one at a time, or need different kernels.
 #pragma once
 
 #include <stratbench/ensemble/block_each.cuh>

@@ -3,7 +3,7 @@
 // There is no barrier and no shuffle, and the decision is worked out only once. But neighbouring
 // threads read different problems, so loads do not coalesce, and a warp waits for its longest loop.
 //
-// Pays for tens of thousands of problems of a few terms each.
+// It pays for tens of thousands of problems of a few terms each.
 #pragma once
 
 #include <stratbench/ensemble/device_job.cuh>
@@ -29,7 +29,7 @@ class ThreadEach : public WholeLoops<Problem, ThreadEach<Problem>> {
   friend Base;
 
  public:
-  static constexpr Info info{"thread_each", "A thread runs each problem's whole loop"};
+  static constexpr Info info{"thread_each", "A thread for each problem's whole loop"};
 
   explicit ThreadEach(const Job<Problem>& job)
       : Base(job, 1), kernel_(with_slots_for(job, 1, [](auto slots) {

@@ -2,7 +2,7 @@
 //
 // A pass needs no shared memory and no barrier, and each warp ends when its own problem does.
 //
-// Pays for many problems of tens to hundreds of terms, which a warp's registers hold.
+// It pays for many problems of tens to hundreds of terms, which a warp's registers hold.
 #pragma once
 
 #include <stratbench/ensemble/device_job.cuh>
@@ -29,7 +29,7 @@ class WarpEach : public WholeLoops<Problem, WarpEach<Problem>> {
   friend Base;
 
  public:
-  static constexpr Info info{"warp_each", "A warp runs each problem's whole loop"};
+  static constexpr Info info{"warp_each", "A warp for each problem's whole loop"};
 
   explicit WarpEach(const Job<Problem>& job)
       : Base(job, kWarp), kernel_(with_slots_for(job, kWarp, [](auto slots) {

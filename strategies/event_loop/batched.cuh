@@ -4,7 +4,7 @@
 // A whole batch shares the launch, the copy and the wait, and the state stays on the chip. The
 // strategies that launch once per event use this same kernel, with a batch of one step.
 //
-// Pays nearly always, and is the first change to make. The GPU idles while the sink works.
+// It pays nearly always, and is the first change to make. The GPU idles while the sink works.
 #pragma once
 
 #include <stratbench/event_loop/batch.cuh>
@@ -103,7 +103,7 @@ class StepKernel {
 template <class Problem, Stage What = Stage::cells>
 class Batched {
  public:
-  static constexpr Info info{"batched", "A loop in the kernel fills a buffer, then one copy",
+  static constexpr Info info{"batched", "A loop in the kernel, and one copy for each batch",
                              needs::nothing, gives_up::nothing, kBatchKnob};
   static constexpr size_t kSharedBytes = kBlockSumBytes<SumOf<Problem>>;
   using Kernel = StepKernel<Problem, What>;

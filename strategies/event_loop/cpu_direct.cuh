@@ -13,7 +13,7 @@
 //   double pick(run, step)                  uniform in [0, 1), and independent of draw(run, step,
 //   0)
 //
-// Pays for a single run of all but the smallest models, and more so the larger the model.
+// It pays for a single run of all but the smallest models, and more so the larger the model.
 #pragma once
 
 #include <stratbench/core/thread_team.hpp>
@@ -29,11 +29,10 @@ namespace stratbench::event_loop {
 template <class Problem>
 class CpuDirect {
  public:
-  static constexpr Info info = for_problems_with(
-      "terms that are rates, with exponential waiting times",
-      as_rival({"cpu_direct",
-                "The Direct Method with a dependency graph, on one CPU core for each run",
-                needs::nothing, gives_up::exact_sequence}));
+  static constexpr Info info =
+      for_problems_with("terms that are rates, with exponential waiting times",
+                        as_rival({"cpu_direct", "The Direct Method on a CPU core", needs::nothing,
+                                  gives_up::exact_sequence}));
 
   explicit CpuDirect(const Job<Problem>& job)
       : job_(job), cells_(job.problem.cells()), all_(job.problem.size()), rates_(all_.size()) {

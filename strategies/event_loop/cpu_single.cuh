@@ -6,7 +6,7 @@
 //
 //   void draw_many(run, first_step, steps, D* draws) const
 //
-// Pays while a step has few terms: nothing is launched, and nothing crosses the link.
+// It pays while a step has few terms: nothing is launched, and nothing crosses the link.
 #pragma once
 
 #include <stratbench/event_loop/held_records.hpp>

@@ -4,7 +4,7 @@
 //
 // A batch then takes as long as the slower of the kernel and the sink, not their sum.
 //
-// Pays when the sink takes a fair share of the time, as writing text does.
+// It pays when the sink takes a fair share of the time, as writing text does.
 #pragma once
 
 #include <stratbench/event_loop/batched.cuh>
@@ -14,8 +14,7 @@ namespace stratbench::event_loop {
 template <class Problem, class BatchKernel = StepKernel<Problem, Stage::cells>>
 class DoubleBuffered {
  public:
-  static constexpr Info info{"double_buffered",
-                             "The next batch runs while the last is copied and written",
+  static constexpr Info info{"double_buffered", "A loop in the kernel, with two buffers in turn",
                              needs::nothing, gives_up::nothing, kBatchKnob};
   static constexpr size_t kSharedBytes = kBlockSumBytes<SumOf<Problem>>;
   using Kernel = BatchKernel;

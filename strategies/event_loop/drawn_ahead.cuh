@@ -6,7 +6,7 @@
 // left of a step is: read the cells, multiply, find the highest, write the cells.
 // Batches reach the host as in double_buffered.
 //
-// Pays while a step has up to a few hundred terms. Past that the drawing itself is the limit.
+// It pays while a step has up to a few hundred terms. Past that the drawing itself is the limit.
 #pragma once
 
 #include <stratbench/event_loop/double_buffered.cuh>
@@ -113,7 +113,7 @@ template <class Problem>
 struct DrawnAhead : DoubleBuffered<Problem, DrawingKernel<Problem>> {
   static constexpr Info info =
       for_problems_with("draws that do not depend on the state",
-                        {"drawn_ahead", "Other warps draw the random variates ahead of the step",
+                        {"drawn_ahead", "A kernel whose spare warps draw random numbers ahead",
                          needs::nothing, gives_up::nothing, kBatchKnob});
   using DoubleBuffered<Problem, DrawingKernel<Problem>>::DoubleBuffered;
 };

@@ -1,8 +1,9 @@
 // graph_batch: a batch of one-step launches and their copy, captured once as a graph.
 //
-// The host pays one launch a batch, and the GPU starts a graph's nodes sooner than queued kernels.
+// The host pays one launch per batch, and the GPU starts a graph's nodes sooner than queued
+// kernels.
 //
-// Pays when the step has to stay a kernel of its own, and the run is long enough to repay the
+// It pays when the step has to stay a kernel of its own, and the run is long enough to repay the
 // graph.
 #pragma once
 
@@ -14,7 +15,7 @@ namespace stratbench::event_loop {
 template <class Problem>
 class GraphBatch {
  public:
-  static constexpr Info info{"graph_batch", "A graph of many one-step launches and a copy",
+  static constexpr Info info{"graph_batch", "A graph of one-step launches and a copy",
                              needs::nothing, gives_up::nothing, kBatchKnob};
   static constexpr size_t kSharedBytes = kBlockSumBytes<SumOf<Problem>>;
 

@@ -3,7 +3,7 @@
 //
 // No launch is wasted and the graph is tiny, but a trip round the node costs about a queued launch.
 //
-// Pays when the step has to stay a kernel of its own, and the host has other work meanwhile.
+// It pays when the step has to stay a kernel of its own, and the host has other work meanwhile.
 #pragma once
 
 #include <stratbench/core/graph.hpp>

@@ -1,7 +1,7 @@
-// mapped_sync, the baseline: a launch and a wait for each event. The kernel writes its record to
-// mapped memory, so nothing is copied.
+// mapped_sync, the baseline: the host launches and waits once per event. The kernel writes its
+// record to mapped memory, so nothing is copied.
 //
-// Pays only when the host must act on each event before the next can start.
+// It pays only when the host must act on each event before the next can start.
 #pragma once
 
 #include <stratbench/event_loop/batched.cuh>
@@ -11,8 +11,7 @@ namespace stratbench::event_loop {
 template <class Problem, Stage What = Stage::nothing>
 class MappedSync {
  public:
-  static constexpr Info info{"mapped_sync",
-                             "Launches and waits once per event; the record is in mapped memory"};
+  static constexpr Info info{"mapped_sync", "A launch and a wait per event, with mapped memory"};
   static constexpr size_t kSharedBytes = kBlockSumBytes<SumOf<Problem>>;
   static constexpr bool kWaitsForEachEvent = true;
 

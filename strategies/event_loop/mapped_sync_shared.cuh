@@ -12,7 +12,7 @@ template <class Problem>
 struct MappedSyncShared : MappedSync<Problem, Stage::table> {
   static constexpr Info info = for_problems_with(
       "a read-only table",
-      {"mapped_sync_shared", "mapped_sync, with the table staged in shared memory at each launch"});
+      {"mapped_sync_shared", "A launch and a wait per event, with a shared table"});
   using MappedSync<Problem, Stage::table>::MappedSync;
 };
 

@@ -1,8 +1,9 @@
-// memcpy_sync: a launch, a copy to pinned memory and a wait for each event.
+// memcpy_sync: the host launches, copies to pinned memory and waits once per event.
 //
 // The copy is a second operation in the stream, and costs that whatever its size.
 //
-// Pays only when the host must act on each event, and a record is too large to write over the link.
+// It pays only when the host must act on each event, and a record is too large to write over the
+// link.
 #pragma once
 
 #include <stratbench/event_loop/batched.cuh>
@@ -12,7 +13,7 @@ namespace stratbench::event_loop {
 template <class Problem>
 class MemcpySync {
  public:
-  static constexpr Info info{"memcpy_sync", "Launches, copies and waits once per event"};
+  static constexpr Info info{"memcpy_sync", "A launch, a copy and a wait per event"};
   static constexpr size_t kSharedBytes = kBlockSumBytes<SumOf<Problem>>;
   static constexpr bool kWaitsForEachEvent = true;
 

@@ -5,7 +5,7 @@
 // It does not wait for long, nor run for long: after 0.2 s it returns, and is launched again once
 // the host has caught up. So a slow sink cannot trip a display watchdog.
 //
-// Pays when records are wanted soon after they happen: small batches cost no launch and no copy.
+// It pays when records are wanted soon after they happen: small batches cost no launch and no copy.
 #pragma once
 
 #include <stratbench/core/mailbox.cuh>
@@ -20,7 +20,7 @@ namespace stratbench::event_loop {
 inline constexpr int kRingSlots = 4;
 inline constexpr uint64_t kResidentNanoseconds = 200'000'000;
 
-/// One writer for each word, and a cache line for each writer.
+/// Each word has one writer, and each writer has its own cache line.
 struct RingCounts {
   alignas(128) uint64_t filled;
   uint64_t returned;
@@ -74,8 +74,7 @@ __global__ __launch_bounds__(OneWarp ? kWarp : 1024, 1) void feed_ring(Runs<Prob
 template <class Problem>
 class PersistentRing {
  public:
-  static constexpr Info info{"persistent_ring",
-                             "A resident kernel feeds a mapped ring while the host drains it",
+  static constexpr Info info{"persistent_ring", "A resident kernel that feeds a mapped ring",
                              needs::nothing, gives_up::idle_core, kBatchKnob};
   static constexpr size_t kSharedBytes = kBlockSumBytes<SumOf<Problem>>;
   using Kernel = StepKernel<Problem, Stage::cells>;

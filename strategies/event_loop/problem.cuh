@@ -165,7 +165,7 @@ __host__ __device__ SumOf<Problem> term_of(const Problem& problem, const ItemOf<
 /// How far a run has come. A strategy's `run(stream, number)` returns the last of these.
 template <class Problem>
 struct alignas(16) Progress {
-  StateOf<Problem> state;  ///< After the last event.
+  StateOf<Problem> state;  ///< The state after the last event.
   uint64_t run;            ///< Runs differ only in this number, which `draw` is given.
   uint64_t events;
   bool over;

@@ -6,7 +6,7 @@
 // run. A step that ties or ends commits nothing, nor do those after it, and is left to take_steps.
 // Batches reach the host as in double_buffered.
 //
-// Pays for problems with cells and up to 32 terms, most of all when combined with drawn_ahead.
+// It pays for problems with cells and up to 32 terms, most of all when combined with drawn_ahead.
 #pragma once
 
 #include <stratbench/event_loop/double_buffered.cuh>
@@ -122,7 +122,7 @@ template <class Problem>
 struct QuickSteps : DoubleBuffered<Problem, QuickKernel<Problem>> {
   static constexpr Info info =
       for_problems_with("cells that only the winning term changes",
-                        {"quick_steps", "One warp takes 16 steps with no branch between them",
+                        {"quick_steps", "One warp that takes 16 steps without a branch",
                          needs::warp_reduce, gives_up::nothing, kBatchKnob});
   using DoubleBuffered<Problem, QuickKernel<Problem>>::DoubleBuffered;
 };

@@ -3,7 +3,7 @@
 // One run uses one multiprocessor at most, and waits for its own instructions most of the time. So
 // this is how a simulation that is wanted many times fills the GPU.
 //
-// Pays from some hundreds of runs, where the runs hide each other's waits.
+// It pays from some hundreds of runs, where the runs hide each other's waits.
 #pragma once
 
 #include <stratbench/event_loop/batched.cuh>
@@ -17,7 +17,7 @@ namespace stratbench::event_loop {
 template <class Problem, class Kernel = StepKernel<Problem, Stage::cells>>
 class SideBySide {
  public:
-  static constexpr Info info{"side_by_side", "Many runs at once, a block each"};
+  static constexpr Info info{"side_by_side", "A block for each of many runs"};
   static constexpr size_t kSharedBytes = kBlockSumBytes<SumOf<Problem>>;
 
   explicit SideBySide(const ManyRuns<Problem>& runs)
@@ -60,7 +60,7 @@ class SideBySide {
 
  private:
   const Progress<Problem>* finish(cudaStream_t stream) {
-    // Few enough that a launch stays far below a display watchdog's 2 seconds.
+    // These are few enough that a launch stays far below a display watchdog's 2 seconds.
     const size_t count = on_host_.size();
     const size_t threads = count * std::max<size_t>(runs_.job.problem.size(), 256);
     const auto steps = static_cast<int>(std::clamp<size_t>((size_t{1} << 30U) / threads, 1, 16384));

@@ -3,7 +3,7 @@
 //
 // Each run is as quick as one can be, but it takes most of a multiprocessor.
 //
-// Pays until there are a few runs for each multiprocessor.
+// It pays until there are a few runs for each multiprocessor.
 #pragma once
 
 #include <stratbench/event_loop/drawn_ahead.cuh>
@@ -35,9 +35,9 @@ class QuickestKernel {
 
 template <class Problem>
 struct SideBySideDrawn : SideBySide<Problem, QuickestKernel<Problem>> {
-  static constexpr Info info = for_problems_with(
-      "draws that do not depend on the state",
-      {"side_by_side_drawn", "Many runs at once, each with warps that draw ahead"});
+  static constexpr Info info =
+      for_problems_with("draws that do not depend on the state",
+                        {"side_by_side_drawn", "A block for each run, with warps that draw ahead"});
   using SideBySide<Problem, QuickestKernel<Problem>>::SideBySide;
 };
 

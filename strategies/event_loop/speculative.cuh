@@ -3,7 +3,7 @@
 //
 // An event costs a queued launch instead of a launch and a wait.
 //
-// Pays when the step has to stay a kernel of its own, such as a library's.
+// It pays when the step has to stay a kernel of its own, such as a library's.
 #pragma once
 
 #include <stratbench/event_loop/batched.cuh>

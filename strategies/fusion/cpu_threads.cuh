@@ -2,7 +2,7 @@
 //
 // A group's samples stay in the core's cache from stage 1 to stage 4, so the data is read once.
 //
-// Pays for a handful of series that are already on the host.
+// It pays for a handful of series that are already on the host.
 #pragma once
 
 #include <stratbench/core/thread_team.hpp>

@@ -5,7 +5,7 @@
 // few columns, that traffic is the whole time. The residuals could be a third product, but the
 // fitted values would then go through memory too, so they stay in a kernel of their own.
 //
-// Pays over hand-written stages when the matrices are wide.
+// It pays over hand-written stages when the matrices are wide.
 #pragma once
 
 #include <stratbench/core/cublas.hpp>
@@ -20,7 +20,8 @@ using stratbench::throw_on_cublas_error;
 template <class Real, int P>
 class Cublas : public Stages<Real, P> {
  public:
-  static constexpr Info info = as_rival({"cublas", "The stages, with the products by cuBLAS"});
+  static constexpr Info info =
+      as_rival({"cublas", "Separate kernels, with the products by cuBLAS"});
 
   // The default math mode keeps TF32 off, so float has all its digits.
   explicit Cublas(const Job<Real, P>& job)

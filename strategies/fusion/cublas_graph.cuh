@@ -3,7 +3,7 @@
 //
 // The host no longer pays for five launches, nor for cuBLAS to choose its kernels on every call.
 //
-// Pays over `cublas` when there are few series, so that those costs matter.
+// It pays over `cublas` when there are few series, so that those costs matter.
 #pragma once
 
 #include <stratbench/core/graph.hpp>
@@ -14,7 +14,8 @@ namespace stratbench::fusion {
 template <class Real, int P>
 class CublasGraph : public Cublas<Real, P> {
  public:
-  static constexpr Info info = as_rival({"cublas_graph", "The calls of cublas, as one graph"});
+  static constexpr Info info =
+      as_rival({"cublas_graph", "A graph of the kernels and the cuBLAS calls"});
 
   explicit CublasGraph(const Job<Real, P>& job) : Cublas<Real, P>(job), graph_(capture()) {}
 

@@ -5,7 +5,7 @@
 // lanes share each series' rows. No thread ever holds a whole series' sums, so at most a few bytes
 // spill at any P.
 //
-// Pays wherever fused_registers cannot run, and for few series. It has the traffic of one kernel
+// It pays wherever fused_registers cannot run, and for few series. It has the traffic of one kernel
 // and the register use of several.
 #pragma once
 
@@ -136,8 +136,7 @@ class FusedCooperative {
   static constexpr size_t kSharedBytes = sizeof(SeriesTile<Real, P>);
 
  public:
-  static constexpr Info info{"fused_cooperative",
-                             "One kernel; a block shares a tile of series, in shared memory"};
+  static constexpr Info info{"fused_cooperative", "One kernel with a tile in shared memory"};
 
   explicit FusedCooperative(const Job<Real, P>& job)
       : series_(job.series),

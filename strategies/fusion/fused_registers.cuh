@@ -6,7 +6,7 @@
 // residuals of stage 4. So no sample passes through shared memory. The two warps exchange only
 // their sums and coefficients, and each solves 8 of the series.
 //
-// Pays in double, up to 16 basis functions. Beyond that, the registers run out.
+// It pays in double, up to 16 basis functions. Beyond that, the registers run out.
 #pragma once
 
 #include <stratbench/core/buffer.hpp>
@@ -174,8 +174,7 @@ __global__ __launch_bounds__(kRegistersBlock, 1) void fit_in_registers(const Fra
 template <class Real, int P>
 class FusedRegisters : Requires<needs::fp64_tensor_cores> {
  public:
-  static constexpr Info info{"fused_registers",
-                             "One kernel; samples stay in registers, and feed the tensor cores",
+  static constexpr Info info{"fused_registers", "One kernel that feeds tensor cores from registers",
                              needs::fp64_tensor_cores};
 
   explicit FusedRegisters(const Job<Real, P>& job) : series_(job.series) {

@@ -3,7 +3,7 @@
 // Each kernel has the registers and the shape that suit it. Everything between them goes through
 // memory, which is several times the traffic of the data itself.
 //
-// Pays over `monolithic` once that spills, or when there are too few series for a thread each.
+// It pays over `monolithic` once that spills, or when there are too few series for a thread each.
 #pragma once
 
 #include <stratbench/fusion/stages.cuh>
@@ -13,7 +13,7 @@ namespace stratbench::fusion {
 template <class Real, int P>
 class KernelPerStage : public Stages<Real, P> {
  public:
-  static constexpr Info info{"kernel_per_stage", "Four kernels, launched in turn"};
+  static constexpr Info info{"kernel_per_stage", "A kernel for each stage"};
 
   explicit KernelPerStage(const Job<Real, P>& job, LaunchKind kind = LaunchKind::plain)
       : Stages<Real, P>(job, kind), panels_(DeviceBuffer<Real>::copy_of(job.panels(kStagePanel))) {}

@@ -4,7 +4,7 @@
 // the whole loop over samples. Once those pass 255 registers, every sample loads and stores the
 // rest.
 //
-// Pays while the sums fit in registers, and there are enough series to fill the GPU.
+// It pays while the sums fit in registers, and there are enough series to fill the GPU.
 #pragma once
 
 #include <stratbench/core/buffer.hpp>
@@ -69,7 +69,7 @@ __global__ __maxnreg__(Registers) void fit_whole_series(const Real* design, Seri
 template <class Real, int P>
 class Monolithic {
  public:
-  static constexpr Info info{"monolithic", "One kernel; a thread does all of a series"};
+  static constexpr Info info{"monolithic", "One kernel, with a thread for each series"};
   using Kernel = void (*)(const Real*, Series<Real>);
 
   explicit Monolithic(const Job<Real, P>& job, Kernel kernel = fit_whole_series<Real, P, kUncapped>)

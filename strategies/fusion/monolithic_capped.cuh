@@ -3,7 +3,8 @@
 // Fewer registers let more threads be resident, to hide the latency of memory. What no longer fits
 // is spilled, and that is more traffic to hide.
 //
-// Pays at best when the cap is only a little below what the kernel wants. Far below, it is ruinous.
+// It pays at best when the cap is only a little below what the kernel wants. A cap far below that
+// is very slow.
 #pragma once
 
 #include <stratbench/fusion/monolithic.cuh>
@@ -13,7 +14,7 @@ namespace stratbench::fusion {
 template <class Real, int P>
 struct MonolithicCapped : Monolithic<Real, P> {
   static constexpr Info info{"monolithic_capped",
-                             "monolithic, under a cap on registers",
+                             "One kernel, under a cap on its registers",
                              needs::nothing,
                              gives_up::nothing,
                              {"cap", 128, 64, 192, 64}};

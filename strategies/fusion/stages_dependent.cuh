@@ -2,7 +2,7 @@
 //
 // Each kernel starts, and loads its constants, while the one before it still runs.
 //
-// Pays for so few series that the kernels take microseconds.
+// It pays for so few series that the kernels take microseconds.
 #pragma once
 
 #include <stratbench/fusion/kernel_per_stage.cuh>
@@ -11,7 +11,7 @@ namespace stratbench::fusion {
 
 template <class Real, int P>
 struct StagesDependent : Requires<needs::dependent_launch>, KernelPerStage<Real, P> {
-  static constexpr Info info{"stages_dependent", "The four kernels as dependent launches",
+  static constexpr Info info{"stages_dependent", "A dependent launch for each stage",
                              needs::dependent_launch};
 
   explicit StagesDependent(const Job<Real, P>& job)

@@ -2,7 +2,7 @@
 //
 // It saves three launches and nothing else.
 //
-// Pays for so few series that the kernels take microseconds.
+// It pays for so few series that the kernels take microseconds.
 #pragma once
 
 #include <stratbench/core/graph.hpp>
@@ -13,7 +13,7 @@ namespace stratbench::fusion {
 template <class Real, int P>
 class StagesGraph : public KernelPerStage<Real, P> {
  public:
-  static constexpr Info info{"stages_graph", "The four kernels as a graph"};
+  static constexpr Info info{"stages_graph", "A graph of a kernel for each stage"};
 
   explicit StagesGraph(const Job<Real, P>& job) : KernelPerStage<Real, P>(job), graph_(capture()) {}
 

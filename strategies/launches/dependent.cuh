@@ -3,8 +3,8 @@
 // Each kernel lets the next one start at once, and waits for the one before only when it needs its
 // data. That hides the gap between kernels on the GPU, but not the host's cost of a launch.
 //
-// Pays when the kernels are long enough for the host to run ahead, and short enough for gaps of a
-// microsecond to matter.
+// It pays when the kernels are long enough for the host to run ahead, and short enough for gaps of
+// a microsecond to matter.
 #pragma once
 
 #include <stratbench/launches/job.cuh>

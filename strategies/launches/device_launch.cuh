@@ -3,7 +3,7 @@
 // The host pays for one launch, but a launch from the device costs more than one from the host. The
 // kernels are in device_launch.cu, which is compiled as relocatable device code and linked apart.
 //
-// Pays only when the device decides what to launch, and the host would have to wait to learn it.
+// It pays only when the device decides what to launch, and the host would have to wait to learn it.
 #pragma once
 
 #include <stratbench/launches/device_arguments.cuh>
@@ -17,7 +17,7 @@ void launch_parent(const DeviceArguments<Bytes>& on_device, cudaStream_t stream)
 template <int Bytes>
 class DeviceLaunch {
  public:
-  static constexpr Info info{"device_launch", "A kernel launches the chain",
+  static constexpr Info info{"device_launch", "Launches from a kernel (dynamic parallelism)",
                              needs::dynamic_parallelism};
 
   explicit DeviceLaunch(const Job<Bytes>& job) : on_device_(job) {}

@@ -3,7 +3,7 @@
 // The host pays for one launch, and the GPU moves from node to node by itself. Capturing and
 // instantiating cost more than one run in a stream, so the graph has to be replayed to pay.
 //
-// Pays for a chain of a few short kernels or more, which is replayed with the same arguments.
+// It pays for a chain of a few short kernels or more, which is replayed with the same arguments.
 #pragma once
 
 #include <stratbench/core/graph.hpp>

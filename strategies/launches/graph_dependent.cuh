@@ -3,7 +3,8 @@
 // The graph removes the host's cost of each launch, and the edges hide most of the gap between one
 // node and the next.
 //
-// Pays wherever `graph` does, if each kernel can be given the call that waits for the one before.
+// It pays wherever `graph` does, if each kernel can be given the call that waits for the one
+// before.
 #pragma once
 
 #include <stratbench/launches/dependent.cuh>

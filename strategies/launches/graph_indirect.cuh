@@ -3,7 +3,7 @@
 // The graph's first node uploads all the arguments. The graph has the most kernels that a replay
 // may need, and the surplus ones return at once.
 //
-// Pays when the arguments of many kernels change, and the kernels are yours to rewrite.
+// It pays when the arguments of many kernels change, and the kernels are yours to rewrite.
 #pragma once
 
 #include <stratbench/launches/dependent.cuh>
@@ -54,8 +54,7 @@ inline constexpr const char* kReadsArguments = "kernels that read their argument
 template <int Bytes>
 struct GraphIndirect : ReplayedIndirectly<Bytes, LaunchKind::plain> {
   static constexpr Info info = for_problems_with(
-      kReadsArguments,
-      {"graph_indirect", "A graph whose kernels read their arguments from memory"});
+      kReadsArguments, {"graph_indirect", "A graph whose kernels read arguments from memory"});
 
   explicit GraphIndirect(const Job<Bytes>& job)
       : ReplayedIndirectly<Bytes, LaunchKind::plain>(job) {}

@@ -2,7 +2,7 @@
 //
 // A kernel now fetches its arguments while the one before still runs.
 //
-// Pays wherever `graph_indirect` does, on a GPU that has dependent launch.
+// It pays wherever `graph_indirect` does, on a GPU that has dependent launch.
 #pragma once
 
 #include <stratbench/launches/graph_indirect.cuh>
@@ -14,7 +14,7 @@ struct GraphIndirectDependent : Requires<needs::dependent_launch>,
                                 ReplayedIndirectly<Bytes, LaunchKind::dependent> {
   static constexpr Info info =
       for_problems_with(kReadsArguments, {"graph_indirect_dependent",
-                                          "A graph with programmatic edges and arguments in memory",
+                                          "A graph with programmatic edges, arguments in memory",
                                           needs::dependent_launch});
 
   explicit GraphIndirectDependent(const Job<Bytes>& job)

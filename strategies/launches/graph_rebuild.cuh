@@ -15,7 +15,7 @@ template <int Bytes>
 class GraphRebuild {
  public:
   static constexpr Info info =
-      as_rival({"graph_rebuild", "A graph, captured and instantiated for every replay"});
+      as_rival({"graph_rebuild", "A graph that is rebuilt for every replay"});
 
   explicit GraphRebuild(const Job<Bytes>& job) : launches_(changing(job)) {}
 

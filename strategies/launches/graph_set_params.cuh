@@ -3,7 +3,7 @@
 // Nothing is captured or compared, so this is the cheapest way to change an executable graph. For a
 // shorter chain, the surplus nodes are disabled.
 //
-// Pays when the arguments change and you hold the nodes, above all if only some of them change.
+// It pays when the arguments change and you hold the nodes, above all if only some of them change.
 #pragma once
 
 #include <stratbench/launches/stream.cuh>
@@ -16,7 +16,7 @@ template <int Bytes>
 class GraphSetParams {
  public:
   static constexpr Info info =
-      as_rival({"graph_set_params", "A graph whose nodes are given their new parameters"});
+      as_rival({"graph_set_params", "A graph whose nodes are given new parameters"});
 
   explicit GraphSetParams(const Job<Bytes>& job) : job_(changing(job)), nodes_(job.most_kernels) {
     cudaGraph_t graph = nullptr;

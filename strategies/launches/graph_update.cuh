@@ -4,7 +4,8 @@
 // That saves instantiating, and needs no knowledge of the nodes, so it works on a library's calls.
 // The new graph must have the shape of the old one.
 //
-// Pays when the arguments change, the launches are not your own, and capturing is the quicker call.
+// It pays when the arguments change, the launches are not your own, and capturing is the quicker
+// call.
 #pragma once
 
 #include <stratbench/core/graph.hpp>
@@ -16,7 +17,7 @@ template <int Bytes>
 class GraphUpdate {
  public:
   static constexpr Info info =
-      as_rival({"graph_update", "A graph, captured again and applied by cudaGraphExecUpdate"});
+      as_rival({"graph_update", "A graph, updated by cudaGraphExecUpdate"});
 
   explicit GraphUpdate(const Job<Bytes>& job) : job_(changing(job)), launches_(job) {
     if (job.changes == Changes::shape) throw Unsupported("an update cannot change a graph's shape");

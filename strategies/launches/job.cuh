@@ -40,7 +40,8 @@ struct Step {
       }
     }
     const unsigned next = block + 1 == blocks ? 0 : block + 1;
-    to[block * kBlock + threadIdx.x] = kFactor * from[next * kBlock + threadIdx.x] + addend;
+    const unsigned thread = threadIdx.x % kBlock;
+    to[block * kBlock + thread] = kFactor * from[next * kBlock + thread] + addend;
   }
 };
 

@@ -3,7 +3,7 @@
 // Nothing is launched between steps, so a busy GPU cannot come between them either. A single block
 // needs only __syncthreads, which is far cheaper than a barrier across the grid.
 //
-// Pays when the steps can share one kernel, above all for one block or beside other work.
+// It pays when the steps can share one kernel, above all for one block or beside other work.
 #pragma once
 
 #include <stratbench/launches/device_arguments.cuh>
@@ -13,12 +13,14 @@
 namespace stratbench::launches {
 
 template <int Bytes>
-__global__ void run_all_steps(Arrays arrays, const Arguments<Bytes>* arguments,
-                              const int* kernels) {
+__global__ __launch_bounds__(1024) void run_all_steps(Arrays arrays,
+                                                      const Arguments<Bytes>* arguments,
+                                                      const int* kernels) {
   const int length = *kernels;
   for (int kernel = 0; kernel < length; ++kernel) {
     const uint32_t addend = arguments[kernel].addend();
-    for (int block = blockIdx.x; block < arrays.blocks; block += gridDim.x) {
+    const int blocks_at_once = grid_threads() / kBlock;
+    for (int block = grid_thread() / kBlock; block < arrays.blocks; block += blocks_at_once) {
       arrays.step(kernel).work(block, arrays.blocks, addend);
     }
     gridDim.x == 1 ? __syncthreads() : cooperative_groups::this_grid().sync();
@@ -32,10 +34,14 @@ class Resident : Requires<needs::cooperative_launch> {
       "steps that can share one kernel",
       {"resident", "One resident kernel, with a barrier between steps", needs::cooperative_launch});
 
-  explicit Resident(const Job<Bytes>& job)
-      : on_device_(job),
-        shape_{std::min(job.arrays.blocks, resident_blocks(run_all_steps<Bytes>, kBlock)), kBlock,
-               0, LaunchKind::cooperative} {}
+  explicit Resident(const Job<Bytes>& job) : on_device_(job) {
+    // A barrier's cost grows with the blocks, so one large block does the work of several.
+    const size_t blocks = job.arrays.blocks;
+    const int block =
+        kBlock * static_cast<int>(std::min<size_t>(ceil_div(blocks, multiprocessors()), 8));
+    shape_ = {grid_for(run_all_steps<Bytes>, blocks * kBlock, block), block, 0,
+              LaunchKind::cooperative};
+  }
 
   const uint32_t* run(cudaStream_t stream) {
     const uint32_t* const answer = enqueue(stream);

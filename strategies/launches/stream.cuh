@@ -3,7 +3,7 @@
 // Each launch is a call into the driver. The chain goes at the pace of the slower side: the host
 // queueing a kernel, or the GPU running one.
 //
-// Pays when a kernel runs for longer than a launch takes, or the chain is run only a few times.
+// It pays when a kernel runs for longer than a launch takes, or the chain is run only a few times.
 #pragma once
 
 #include <stratbench/launches/job.cuh>

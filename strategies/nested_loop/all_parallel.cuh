@@ -4,7 +4,7 @@
 // Each thread adds its node's share of the integrals, and the block that ends last adds up for all.
 // What is left is one node's chain of dependent multiply-adds.
 //
-// Pays whenever the once-only parts are loops themselves. The sums are formed in another order.
+// It pays whenever the once-only parts are loops themselves. The sums are formed in another order.
 #pragma once
 
 #include <stratbench/core/sum.cuh>
@@ -29,7 +29,7 @@ __global__ __launch_bounds__(1024) void everything_in_parallel(Arrays arrays,
 
 class AllParallel : public Workspace {
  public:
-  static constexpr Info info{"all_parallel", "One launch; the once-only parts are parallel too",
+  static constexpr Info info{"all_parallel", "One launch with the serial parts made parallel too",
                              needs::nothing, gives_up::nothing, block_knob(128)};
 
   explicit AllParallel(const Job& job, int block = info.knob.preset)

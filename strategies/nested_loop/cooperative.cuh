@@ -3,7 +3,7 @@
 //
 // It saves two launches over split_kernels, and the loop may use the whole GPU.
 //
-// Pays when the pattern repeats many times within one job.
+// It pays when the pattern repeats many times within one job.
 #pragma once
 
 #include <stratbench/nested_loop/workspace.cuh>

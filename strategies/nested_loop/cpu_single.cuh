@@ -3,7 +3,7 @@
 // One node's recurrence is a chain of dependent multiply-adds, so several vectors of nodes run at
 // once.
 //
-// Pays up to about a hundred iterations, and far beyond against serial parts left on the GPU.
+// It pays up to about a hundred iterations, and far beyond against serial parts left on the GPU.
 #pragma once
 
 #include <stratbench/nested_loop/job.cuh>

@@ -2,7 +2,7 @@
 //
 // Waking a thread takes tens of microseconds, so each must have enough of the loop to repay that.
 //
-// Pays over cpu_single from several hundred iterations up.
+// It pays over cpu_single from several hundred iterations up.
 #pragma once
 
 #include <stratbench/core/thread_team.hpp>

@@ -3,7 +3,7 @@
 // Each kernel is already resident when the one before it ends. That hides the gaps between them,
 // and none of the serial work.
 //
-// Pays when the three kernels are very short.
+// It pays when the three kernels are very short.
 #pragma once
 
 #include <stratbench/nested_loop/split_kernels.cuh>
@@ -11,7 +11,7 @@
 namespace stratbench::nested_loop {
 
 struct DependentLaunch : Requires<needs::dependent_launch>, SplitKernels {
-  static constexpr Info info{"dependent_launch", "The three launches as dependent launches",
+  static constexpr Info info{"dependent_launch", "Three dependent launches",
                              needs::dependent_launch, gives_up::nothing, kLoopKnob};
 
   explicit DependentLaunch(const Job& job, int block = info.knob.preset)

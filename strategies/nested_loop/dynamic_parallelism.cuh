@@ -4,7 +4,7 @@
 // The kernels are in dynamic_parallelism.cu. That needs relocatable device code, which changes how
 // every kernel in its file is compiled, so compile and device-link it apart from the rest.
 //
-// Pays when only the device knows the length of the loop.
+// It pays when only the device knows the length of the loop.
 #pragma once
 
 #include <stratbench/nested_loop/workspace.cuh>
@@ -14,7 +14,7 @@ namespace stratbench::nested_loop {
 class DynamicParallelism : public Workspace {
  public:
   static constexpr Info info{"dynamic_parallelism",
-                             "The parent launches the loop, and goes on in a tail launch",
+                             "A child kernel for the loop, and a tail launch",
                              needs::dynamic_parallelism, gives_up::nothing, kLoopKnob};
 
   explicit DynamicParallelism(const Job& job, int block = info.knob.preset)

@@ -2,7 +2,7 @@
 //
 // It saves a few microseconds of launches, and none of the serial work.
 //
-// Pays when the three kernels are very short and run very often.
+// It pays when the three kernels are very short and run very often.
 #pragma once
 
 #include <stratbench/core/graph.hpp>
@@ -12,7 +12,7 @@ namespace stratbench::nested_loop {
 
 class SplitGraph : public SplitKernels {
  public:
-  static constexpr Info info{"graph", "The three launches as a graph", needs::nothing,
+  static constexpr Info info{"graph", "A graph of three launches", needs::nothing,
                              gives_up::nothing, kLoopKnob};
 
   explicit SplitGraph(const Job& job, int block = info.knob.preset)

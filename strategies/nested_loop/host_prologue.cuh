@@ -2,7 +2,7 @@
 //
 // Serial code belongs on the CPU. The price is a copy each way.
 //
-// Pays when the once-only parts cannot be made parallel, and their data is small.
+// It pays when the once-only parts cannot be made parallel, and their data is small.
 #pragma once
 
 #include <stratbench/nested_loop/split_kernels.cuh>
@@ -11,8 +11,8 @@ namespace stratbench::nested_loop {
 
 class HostPrologue : public Workspace {
  public:
-  static constexpr Info info{"host_prologue", "The once-only parts on the host", needs::nothing,
-                             gives_up::nothing, kLoopKnob};
+  static constexpr Info info{"host_prologue", "A kernel for the loop, with the rest on the host",
+                             needs::nothing, gives_up::nothing, kLoopKnob};
 
   explicit HostPrologue(const Job& job, int block = info.knob.preset)
       : Workspace(job, block), host_table_(job.n), host_nodes_(job.n) {}

@@ -57,7 +57,7 @@ __host__ __device__ __forceinline__ void find_nodes(const Coefficients* table, i
                                                     Node (&nodes)[Lanes]) {
   double x[Lanes];
   for (int lane = 0; lane < Lanes; ++lane) x[lane] = cos(M_PI * (first + lane + 0.75) / (n + 0.5));
-  // Four Newton steps, and a fifth evaluation for the weight.
+  // There are four Newton steps, and a fifth evaluation for the weight.
   for (int step = 0; step < 5; ++step) {
     double lower[Lanes];
     double value[Lanes];
@@ -71,7 +71,7 @@ __host__ __device__ __forceinline__ void find_nodes(const Coefficients* table, i
     for (int i = 0; i < n - 1; ++i) {
       const Coefficients next = table[i];
       for (int lane = 0; lane < Lanes; ++lane) {
-        // Grouped so that only one multiply-add waits for the step before.
+        // The terms are grouped so that only one multiply-add waits for the step before.
         const double higher = fma(next.a * x[lane], value[lane], -next.b * lower[lane]);
         lower[lane] = value[lane];
         value[lane] = higher;

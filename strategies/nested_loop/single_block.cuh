@@ -3,7 +3,7 @@
 //
 // It is the smallest change to the serial kernel, but one multiprocessor does the whole loop.
 //
-// Pays for short loops, and inside a kernel that runs many such problems, a block each.
+// It pays for short loops, and inside a kernel that runs many such problems, a block each.
 #pragma once
 
 #include <stratbench/nested_loop/workspace.cuh>

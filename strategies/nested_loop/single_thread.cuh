@@ -2,7 +2,7 @@
 //
 // One GPU thread is many times slower than one CPU core.
 //
-// Pays never. It is where a port starts.
+// This is never the fastest, but it is where a port starts.
 #pragma once
 
 #include <stratbench/nested_loop/workspace.cuh>
@@ -18,7 +18,7 @@ __global__ void everything_in_one_thread(Arrays arrays) {
 
 class SingleThread : public Workspace {
  public:
-  static constexpr Info info{"single_thread", "The whole program in one GPU thread"};
+  static constexpr Info info{"single_thread", "One GPU thread for the whole program"};
 
   explicit SingleThread(const Job& job) : Workspace(job, kWarp) {}
 

@@ -3,7 +3,7 @@
 //
 // It removes nearly all of the baseline's time. What is left is mostly the two serial kernels.
 //
-// Pays as the first change to make, and is enough when the once-only parts are short.
+// It is the first change to make, and is enough when the once-only parts are short.
 #pragma once
 
 #include <stratbench/nested_loop/workspace.cuh>
@@ -33,7 +33,7 @@ __global__ void after_loop(Arrays arrays) {
 
 class SplitKernels : public Workspace {
  public:
-  static constexpr Info info{"split_kernels", "Three launches; only the loop is parallel",
+  static constexpr Info info{"split_kernels", "Three launches, of which only the loop is parallel",
                              needs::nothing, gives_up::nothing, kLoopKnob};
 
   explicit SplitKernels(const Job& job, int block = info.knob.preset) : Workspace(job, block) {}

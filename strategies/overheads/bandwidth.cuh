@@ -1,6 +1,6 @@
 // The ceilings of traffic: reading and copying device memory, and the link in each direction.
 //
-// Bandwidth is bytes in flight divided by latency. The two rows with 192 threads a multiprocessor
+// Bandwidth is bytes in flight divided by latency. The two rows with 192 threads per multiprocessor
 // show that few threads reach it only if each keeps many wide loads in flight.
 #pragma once
 
@@ -79,13 +79,13 @@ struct DeviceRead : Read<uint4, 4, 3> {
 
 struct Read192Threads : Read<unsigned, 1, 1> {
   static constexpr Info info{"read_192_threads",
-                             "The same with 192 threads a multiprocessor, one word at a time"};
+                             "Reading a word at a time, 192 threads per multiprocessor"};
   explicit Read192Threads(Job) : Read({multiprocessors(), 192}) {}
 };
 
 struct Read192ThreadsWide : Read<uint4, 16, 3> {
   static constexpr Info info{"read_192_threads_wide",
-                             "The same with 192 threads, each with 256 bytes in flight"};
+                             "Reading 256 bytes at a time, 192 threads per multiprocessor"};
   explicit Read192ThreadsWide(Job) : Read({multiprocessors(), 192}) {}
 };
 

@@ -50,7 +50,7 @@ class Barriers : public Counted<Count> {
 };
 
 struct GridBarrier : Requires<needs::cooperative_launch>, Barriers<LaunchKind::cooperative, 1024> {
-  static constexpr Info info{"grid_barrier", "grid.sync(), one block a multiprocessor",
+  static constexpr Info info{"grid_barrier", "grid.sync(), with one block per multiprocessor",
                              needs::cooperative_launch};
   explicit GridBarrier(Job) : Barriers(multiprocessors()) {}
 };

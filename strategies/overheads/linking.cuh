@@ -44,7 +44,8 @@ class CallsInALoop : public Tallied<1> {
 };
 
 struct RelocatableSameFile : CallsInALoop {
-  static constexpr Info info{"relocatable_same_file", "The same kernel as relocatable code"};
+  static constexpr Info info{"relocatable_same_file",
+                             "That kernel with -rdc, and the function in the same file"};
   using CallsInALoop::CallsInALoop;
 
   void run(cudaStream_t stream);
@@ -52,7 +53,7 @@ struct RelocatableSameFile : CallsInALoop {
 
 struct RelocatableOtherFile : CallsInALoop {
   static constexpr Info info{"relocatable_other_file",
-                             "The same, with the function in another file"};
+                             "That kernel with -rdc, and the function in another file"};
   using CallsInALoop::CallsInALoop;
 
   void run(cudaStream_t stream);

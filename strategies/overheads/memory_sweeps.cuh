@@ -46,9 +46,10 @@ class MemorySweeps : public Counted<1> {
 
  public:
   static constexpr Info info =
-      Kind == Access::read    ? Info{"kernel_read", "A kernel reads an array"}
-      : Kind == Access::write ? Info{"kernel_write", "A kernel writes an array"}
-                              : Info{"kernel_copy", "A kernel copies an array, reads plus writes"};
+      Kind == Access::read ? Info{"kernel_read", "Reading an array in a kernel"}
+      : Kind == Access::write
+          ? Info{"kernel_write", "Writing an array in a kernel"}
+          : Info{"kernel_copy", "Copying an array in a kernel, reads plus writes"};
   static constexpr const char* kCounts = "bytes";
 
   /// There are enough sweeps to hide the launch, and few enough for a tiny array.

@@ -26,17 +26,17 @@ struct LaunchAndWait : Counted<16> {
 };
 
 struct WaitSpin : LaunchAndWait<cudaDeviceScheduleSpin> {
-  static constexpr Info info{"wait_spin", "Launch and wait, spinning"};
+  static constexpr Info info{"wait_spin", "A launch and a spinning wait"};
   using LaunchAndWait::LaunchAndWait;
 };
 
 struct WaitYield : LaunchAndWait<cudaDeviceScheduleYield> {
-  static constexpr Info info{"wait_yield", "Launch and wait, yielding the core"};
+  static constexpr Info info{"wait_yield", "A launch and a wait that yields the core"};
   using LaunchAndWait::LaunchAndWait;
 };
 
 struct WaitBlock : LaunchAndWait<cudaDeviceScheduleBlockingSync> {
-  static constexpr Info info{"wait_block", "Launch and wait, asleep until an interrupt"};
+  static constexpr Info info{"wait_block", "A launch and a sleeping wait"};
   using LaunchAndWait::LaunchAndWait;
 };
 
@@ -48,7 +48,7 @@ __global__ void count_and_reply(Tally* tally, Mailbox<int>::Reply reply) {
 
 class WaitPolled : public Counted<16> {
  public:
-  static constexpr Info info{"wait_polled", "Launch, and poll a flag in mapped memory",
+  static constexpr Info info{"wait_polled", "A launch and the polling of a mapped flag",
                              needs::nothing, gives_up::idle_core};
 
   explicit WaitPolled(Job) {}

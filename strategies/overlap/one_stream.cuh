@@ -2,7 +2,7 @@
 //
 // A stream runs its work in order, so nothing overlaps, and each chunk adds three operations.
 //
-// Pays never in time. It shows what chunking costs before streams win it back.
+// This is never the fastest. It shows what chunking costs before streams win it back.
 #pragma once
 
 #include <stratbench/overlap/job.cuh>
@@ -11,8 +11,7 @@ namespace stratbench::overlap {
 
 class OneStream {
  public:
-  static constexpr Info info =
-      as_rival({"one_stream", "Copies and a launch for each chunk, in one stream"});
+  static constexpr Info info = as_rival({"one_stream", "Chunks in one stream"});
 
   explicit OneStream(const Job& job) : chunks_(job, job.chunks) {}
 

@@ -2,7 +2,7 @@
 //
 // The two directions of the link and the multiprocessors take turns, so the times add up.
 //
-// Pays when one of the three takes nearly all the time, or the array is small.
+// It pays when one of the three takes nearly all the time, or the array is small.
 #pragma once
 
 #include <stratbench/overlap/job.cuh>
@@ -11,7 +11,7 @@ namespace stratbench::overlap {
 
 class Serial {
  public:
-  static constexpr Info info = as_rival({"serial", "Upload all, compute all, download all"});
+  static constexpr Info info = as_rival({"serial", "One upload, one kernel and one download"});
 
   explicit Serial(const Job& job) : whole_(job, 1) {}
 

@@ -3,7 +3,7 @@
 // While one chunk is computed, the next is uploaded and the last downloaded. With n chunks the job
 // takes the longest of the three parts, plus 1/n of the other two.
 //
-// Pays when the parts take similar times, and a chunk is a MiB or more.
+// It pays when the parts take similar times, and a chunk is a MiB or more.
 #pragma once
 
 #include <stratbench/overlap/job.cuh>

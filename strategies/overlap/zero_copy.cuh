@@ -3,7 +3,7 @@
 // Some warps wait for the link while others compute, so all three parts overlap with no chunks,
 // no streams and no device buffer.
 //
-// Pays when each value is read once and written once, in order.
+// It pays when each value is read once and written once, in order.
 #pragma once
 
 #include <stratbench/overlap/job.cuh>
@@ -12,7 +12,7 @@ namespace stratbench::overlap {
 
 class ZeroCopy {
  public:
-  static constexpr Info info{"zero_copy", "The kernel reads and writes mapped memory"};
+  static constexpr Info info{"zero_copy", "A kernel that works on mapped memory itself"};
 
   explicit ZeroCopy(const Job& job) : job_(job) {}
 

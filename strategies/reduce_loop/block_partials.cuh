@@ -3,7 +3,7 @@
 //
 // The terms never reach memory, but a pass still pays two launches, a copy and a wait.
 //
-// Pays on large inputs, where it reads each byte once and the launches no longer matter.
+// It pays on large inputs, where it reads each byte once and the launches no longer matter.
 #pragma once
 
 #include <stratbench/core/buffer.hpp>
@@ -38,8 +38,7 @@ class BlockPartials {
   using Sum = SumOf<Problem>;
 
  public:
-  static constexpr Info info{"block_partials",
-                             "Partial sums in the map kernel, then a small second kernel",
+  static constexpr Info info{"block_partials", "Partial sums per block, then a small second kernel",
                              needs::nothing, gives_up::nothing, block_knob()};
   static constexpr size_t kSharedBytes = kBlockSumBytes<SumOf<Problem>>;
 

@@ -3,7 +3,7 @@
 // A compiler may not reorder floating-point additions, so a plain `sum += term` never vectorises.
 // Keeping one running sum for each vector lane gives it the order that it needs.
 //
-// Pays when a pass takes less than a kernel launch: up to a few hundred cheap terms.
+// It pays when a pass takes less than a kernel launch: up to a few hundred cheap terms.
 #pragma once
 
 #include <stratbench/reduce_loop/bins.cuh>

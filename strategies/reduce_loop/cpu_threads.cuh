@@ -3,7 +3,7 @@
 // Every thread adds up the same partial sums in the same order and so takes the same decision.
 // Nobody has to broadcast it, which would cost a second barrier.
 //
-// Pays when there is no GPU, or the data is on the host and is used only once.
+// It pays when there is no GPU, or the data is on the host and is used only once.
 #pragma once
 
 #include <stratbench/core/thread_team.hpp>
@@ -17,9 +17,8 @@ namespace stratbench::reduce_loop {
 template <class Problem>
 class CpuThreads {
  public:
-  static constexpr Info info =
-      as_rival({"cpu_threads", "All CPU cores, vectorised, one barrier a pass", needs::nothing,
-                gives_up::idle_core});
+  static constexpr Info info = as_rival({"cpu_threads", "All CPU cores, with one barrier per pass",
+                                         needs::nothing, gives_up::idle_core});
 
   explicit CpuThreads(const Problem& problem)
       : problem_(problem), team_(threads_for(problem.size(), 1024)), partials_(team_.size()) {}
@@ -46,7 +45,8 @@ class CpuThreads {
   void rebind(const Problem& problem) { member::replace(problem_, problem); }
 
  private:
-  // A cache line each. Two slots, as a quick thread writes the next while a slow one still reads.
+  // Each thread has its own cache line. There are two slots, because a quick thread writes the next
+  // while a slow one still reads.
   struct alignas(64) Partial {
     SumOf<Problem> sum[2];
   };

@@ -4,7 +4,7 @@
 // These are Thrust's kernels without Thrust's allocation and copy. A pass is one or two launches
 // and a wait.
 //
-// Pays when you want no kernel of your own and passes take 100 microseconds or more.
+// It pays when you want no kernel of your own and passes take 100 microseconds or more.
 #pragma once
 
 #include <stratbench/core/buffer.hpp>

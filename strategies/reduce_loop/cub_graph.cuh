@@ -3,7 +3,7 @@
 // The terms read their coefficients from device memory. CUB hands the sum to an output iterator,
 // which decides and leaves the next pass's coefficients there.
 //
-// Pays when you want a library's sum, and passes are too short to wait for the host after each.
+// It pays when you want a library's sum, and passes are too short to wait for the host after each.
 #pragma once
 
 #include <stratbench/core/graph.hpp>
@@ -49,9 +49,8 @@ class CubGraph {
   using Sum = SumOf<Problem>;
 
  public:
-  static constexpr Info info =
-      as_rival({"cub_graph", "A graph of cub::DeviceReduce calls, whose output iterator decides",
-                needs::nothing, gives_up::nothing, kPassBatchKnob});
+  static constexpr Info info = as_rival({"cub_graph", "A graph of cub::DeviceReduce calls",
+                                         needs::nothing, gives_up::nothing, kPassBatchKnob});
   static constexpr size_t kSharedBytes = kBlockSumBytes<SumOf<Problem>>;
 
   explicit CubGraph(const Problem& problem, int batch = info.knob.preset)

@@ -3,7 +3,7 @@
 //
 // Additions to one address wait for each other at the L2 cache, so the fewer the bins, the worse.
 //
-// Pays when there are too many bins for shared memory, or few terms for each bin.
+// It pays when there are too many bins for shared memory, or few terms for each bin.
 #pragma once
 
 #include <stratbench/core/buffer.hpp>
@@ -55,8 +55,8 @@ __global__ void add_to_global_bins(Problem problem,
 template <class Problem>
 class GlobalAtomics : public BinnedLoop<Problem> {
  public:
-  static constexpr Info info{"global_atomics", "Each term adds into bins in global memory",
-                             needs::nothing, gives_up::nothing, block_knob()};
+  static constexpr Info info{"global_atomics", "Atomics on bins in global memory", needs::nothing,
+                             gives_up::nothing, block_knob()};
 
   explicit GlobalAtomics(const Problem& problem, int block = info.knob.preset)
       : BinnedLoop<Problem>(problem),

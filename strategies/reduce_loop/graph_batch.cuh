@@ -1,9 +1,10 @@
 // graph_batch: a batch of device-side passes is captured once as a graph, and launched until the
 // state is done. Passes beyond the end return at once.
 //
-// The host pays one launch a batch, and the GPU starts a graph's nodes sooner than queued kernels.
+// The host pays one launch per batch, and the GPU starts a graph's nodes sooner than queued
+// kernels.
 //
-// Pays when the loop is run often enough to repay building the graph.
+// It pays when the loop is run often enough to repay building the graph.
 #pragma once
 
 #include <stratbench/core/graph.hpp>
@@ -14,7 +15,7 @@ namespace stratbench::reduce_loop {
 template <class Problem>
 class GraphBatch {
  public:
-  static constexpr Info info{"graph_batch", "A graph of several passes, launched between checks",
+  static constexpr Info info{"graph_batch", "A graph of several passes between checks",
                              needs::nothing, gives_up::nothing, kPassBatchKnob};
   static constexpr size_t kSharedBytes = kBlockSumBytes<SumOf<Problem>>;
 

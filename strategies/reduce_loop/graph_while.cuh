@@ -3,7 +3,7 @@
 // The host launches once and no pass is wasted, but each trip round the node costs several times
 // what a plain graph node does.
 //
-// Pays when the number of passes varies widely, or the host has other work meanwhile.
+// It pays when the number of passes varies widely, or the host has other work meanwhile.
 #pragma once
 
 #include <stratbench/core/graph.hpp>
@@ -14,7 +14,7 @@ namespace stratbench::reduce_loop {
 /// Leaves the graph when the loop is done, and now and then before, so that no launch is endless.
 struct SetLoopCondition {
   static constexpr unsigned kPassesPerLaunch = 256;
-  /// In place of the count, when no host is there to launch the graph again.
+  /// This stands in for the count when no host is there to launch the graph again.
   static constexpr unsigned kUncounted = ~0U;
 
   cudaGraphConditionalHandle condition;

@@ -5,7 +5,7 @@
 // reads all the sums and walks down the path that the plain loop would have taken. The sums travel
 // in tagged slots, so reading them is the barrier.
 //
-// Pays when a pass is too small to fill the GPU. On large inputs the wasted nodes dominate.
+// It pays when a pass is too small to fill the GPU. On large inputs the wasted nodes dominate.
 #pragma once
 
 #include <stratbench/core/buffer.hpp>
@@ -25,14 +25,14 @@ struct LookaheadTree {
 
   struct Progress {
     StateOf<Problem> state;
-    uint32_t round;  ///< Counts on across launches, so a slot's old tag is never taken for new.
+    uint32_t round;  ///< It counts on across launches, so a slot's old tag is never taken for new.
   };
   using Slot = TaggedSlot<SumOf<Problem>, cuda::thread_scope_device>;
 
   int depth;
-  int blocks_per_node;  ///< A power of two, so that a node's slots are read within one warp.
+  int blocks_per_node;  ///< It is a power of two, so that a node's slots are read within one warp.
   uint64_t rounds_per_launch;
-  Slot* slots;  ///< Two sets of one for each block: a quick block may be a round ahead.
+  Slot* slots;  ///< Each block has two, because a quick block may be a round ahead.
 };
 
 template <class Problem, int Slots>
@@ -89,13 +89,12 @@ class Lookahead : Requires<needs::cooperative_launch> {
   using Progress = typename Tree::Progress;
 
  public:
-  static constexpr Info info =
-      for_problems_with("a decision with two outcomes",
-                        {"lookahead",
-                         "Sums every state that the next few decisions can reach, at once",
-                         needs::cooperative_launch,
-                         gives_up::idle_core,
-                         {"depth", 4, 1, 8}});
+  static constexpr Info info = for_problems_with(
+      "a decision with two outcomes", {"lookahead",
+                                       "A persistent kernel that looks several passes ahead",
+                                       needs::cooperative_launch,
+                                       gives_up::idle_core,
+                                       {"depth", 4, 1, 8}});
   static constexpr size_t kSharedBytes =
       kDecidesTwoWays<Problem> * (Tree::kBlock / kWarp + Tree::kBlock + 1) * sizeof(SumOf<Problem>);
 
@@ -131,7 +130,7 @@ class Lookahead : Requires<needs::cooperative_launch> {
  private:
   void plan(int depth) {
     const int nodes = (1 << depth) - 1;
-    // A block to a multiprocessor, and a thread to read each block's slot.
+    // Each block needs its own multiprocessor, and a thread to read each block's slot.
     const int most_blocks = std::min(multiprocessors(), Tree::kBlock);
     if (nodes > most_blocks) {
       throw Unsupported("depth " + std::to_string(depth) + " needs " + std::to_string(nodes) +

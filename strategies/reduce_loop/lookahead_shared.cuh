@@ -4,9 +4,9 @@
 // As in lookahead, the next `depth` passes can only start from 2^depth - 1 states. Here a thread
 // loads an item once and sums it for all of them. One grid barrier later, every block walks down
 // the path that the plain loop would have taken. At depth 3 that is a third of the traffic and of
-// the barriers, for 7/3 of the arithmetic. Any deeper, the arithmetic is the limit.
+// the barriers, for 7/3 of the arithmetic. At a greater depth, the arithmetic is the limit.
 //
-// Pays on large inputs whose terms are cheap enough to be limited by memory.
+// It pays on large inputs whose terms are cheap enough to be limited by memory.
 #pragma once
 
 #include <stratbench/core/buffer.hpp>
@@ -101,13 +101,12 @@ class LookaheadShared : Requires<needs::cooperative_launch>,
   friend Base;
 
  public:
-  static constexpr Info info =
-      for_problems_with("a decision with two outcomes",
-                        {"lookahead_shared",
-                         "Loads an item once for all states of the next few decisions",
-                         needs::cooperative_launch,
-                         gives_up::idle_core,
-                         {"depth", 3, 2, 3}});
+  static constexpr Info info = for_problems_with(
+      "a decision with two outcomes", {"lookahead_shared",
+                                       "A persistent kernel that shares loads among passes",
+                                       needs::cooperative_launch,
+                                       gives_up::idle_core,
+                                       {"depth", 3, 2, 3}});
   static constexpr size_t kSharedBytes =
       kDecidesTwoWays<Problem> * (1 << info.knob.most) *
       (sizeof(CoefficientsOf<Problem>) +

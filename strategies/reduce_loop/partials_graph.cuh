@@ -4,7 +4,7 @@
 // It differs from graph_batch only in how the blocks' sums meet: in a second kernel, where
 // graph_batch lets the last block add them up. So the two show what that second kernel costs.
 //
-// Pays like graph_batch, and needs neither atomics nor fences.
+// It pays where graph_batch does, and needs neither atomics nor fences.
 #pragma once
 
 #include <stratbench/core/graph.hpp>
@@ -44,8 +44,7 @@ class PartialsGraph {
   static constexpr int kBlock = block_knob().preset;
 
  public:
-  static constexpr Info info{"partials_graph",
-                             "A graph of passes, each with a small second kernel that decides",
+  static constexpr Info info{"partials_graph", "A graph of passes, each with a small second kernel",
                              needs::nothing, gives_up::nothing, kPassBatchKnob};
   static constexpr size_t kSharedBytes = kBlockSumBytes<SumOf<Problem>>;
 

@@ -4,7 +4,7 @@
 // barrier all the sums are local, and every thread updates its own copy of the state. A pass never
 // touches global memory.
 //
-// Pays between single_block and persistent_grid: while 16 multiprocessors' registers hold the
+// It pays between single_block and persistent_grid: while 16 multiprocessors' registers hold the
 // terms.
 #pragma once
 
@@ -26,7 +26,8 @@ __global__ __launch_bounds__(kResidentBlock) void cluster_loop(Problem problem, 
                                                                StateReply<Problem> reply) {
 #if __CUDA_ARCH__ >= 900
   using Sum = SumOf<Problem>;
-  // Two sets, as a quick block writes the next pass's sums while a slow one still reads these.
+  // There are two sets, because a quick block writes the next pass's sums while a slow one still
+  // reads these.
   __shared__ SharedArray<Sum, kMostClusterWarps> warp_sums[2];
   const auto cluster = cooperative_groups::this_cluster();
   const int blocks = static_cast<int>(gridDim.x);
@@ -53,8 +54,7 @@ class PersistentCluster : Requires<needs::clusters>,
   friend Base;
 
  public:
-  static constexpr Info info{"persistent_cluster",
-                             "One cluster runs the whole loop; sums cross in shared memory",
+  static constexpr Info info{"persistent_cluster", "One thread block cluster for the whole loop",
                              needs::clusters, gives_up::idle_core, block_knob(128, kResidentBlock)};
   static constexpr size_t kSharedBytes = 2 * kMostClusterWarps * sizeof(SumOf<Problem>);
 

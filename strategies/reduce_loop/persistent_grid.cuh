@@ -1,9 +1,9 @@
-// persistent_grid: one cooperative launch runs the whole loop, with one grid barrier a pass.
+// persistent_grid: one cooperative launch runs the whole loop, with one grid barrier per pass.
 //
 // Each block stores its sum; after the barrier every block adds up all of them and updates its own
 // copy of the state. A leader that decided for the rest would cost a second barrier.
 //
-// Pays from tens of thousands of terms up: the whole GPU works, and the host is out of the loop.
+// It pays from tens of thousands of terms up: the whole GPU works, and the host is out of the loop.
 #pragma once
 
 #include <stratbench/core/buffer.hpp>
@@ -20,7 +20,8 @@ namespace stratbench::reduce_loop {
 template <class Sum>
 __device__ Sum cooperative_sum(Sum value, Sum* block_sums, uint64_t turn) {
   __shared__ SharedArray<Sum, kWarp> scratch[2];
-  // Two sets, as a quick block writes the next pass's sum while a slow one still reads these.
+  // There are two sets, because a quick block writes the next pass's sum while a slow one still
+  // reads these.
   Sum* const sums = block_sums + turn % 2 * gridDim.x;
   value = block_sum(value, scratch[0].data());
   if (threadIdx.x == 0) sums[blockIdx.x] = value;
@@ -51,12 +52,12 @@ class PersistentGrid : Requires<needs::cooperative_launch>,
 
  public:
   static constexpr Info info{
-      "persistent_grid", "A cooperative grid runs the whole loop, one barrier a pass",
+      "persistent_grid", "A persistent kernel with one grid barrier per pass",
       needs::cooperative_launch, gives_up::idle_core, block_knob(512, kResidentBlock)};
   static constexpr size_t kSharedBytes = 2 * kBlockSumBytes<SumOf<Problem>>;
 
   explicit PersistentGrid(const Problem& problem, int block = info.knob.preset) : Base(problem) {
-    // A barrier's cost grows with the blocks, so take one a multiprocessor while registers last.
+    // A barrier's cost grows with the blocks, so take one per multiprocessor while registers last.
     const size_t wanted = ceil_div(problem.size(), info.knob.checked(block));
     int grid = static_cast<int>(std::clamp<size_t>(wanted, 1, multiprocessors()));
     kernel_ = with_slots<Problem>(ceil_div(wanted, grid), [](auto slots) {

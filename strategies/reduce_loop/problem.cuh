@@ -113,7 +113,7 @@ __device__ SumOf<Problem> strided_sum(const Problem& problem,
   const auto term = [&](size_t index) { return term_at(problem, index, coefficients); };
   SumOf<Problem> sum{};
   size_t i = first;
-  // Four at a time, so that their loads are in flight together.
+  // It takes four at a time, so that their loads are in flight together.
   for (; i + 3 * stride < size; i += 4 * stride) {
     sum = sum + ((term(i) + term(i + stride)) + (term(i + 2 * stride) + term(i + 3 * stride)));
   }

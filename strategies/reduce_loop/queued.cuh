@@ -3,7 +3,7 @@
 //
 // A pass costs a queued launch instead of a launch and a wait. Too large a batch wastes launches.
 //
-// Pays when the decision can move to the device and you want ordinary kernels and streams.
+// It pays when the decision can move to the device and you want ordinary kernels and streams.
 #pragma once
 
 #include <stratbench/reduce_loop/device_passes.cuh>
@@ -13,9 +13,8 @@ namespace stratbench::reduce_loop {
 template <class Problem>
 class Queued {
  public:
-  static constexpr Info info{"queued",
-                             "State on the device; several passes launched between checks",
-                             needs::nothing, gives_up::nothing, kPassBatchKnob};
+  static constexpr Info info{"queued", "Several queued passes between checks", needs::nothing,
+                             gives_up::nothing, kPassBatchKnob};
   static constexpr size_t kSharedBytes = kBlockSumBytes<SumOf<Problem>>;
 
   explicit Queued(const Problem& problem, int batch = info.knob.preset)

@@ -11,7 +11,7 @@
 
 namespace stratbench::reduce_loop {
 
-/// Up to 512 threads a block leaves each 128 registers.
+/// Up to 512 threads in a block leave each thread 128 registers.
 inline constexpr int kResidentBlock = 512;
 
 /// One thread's terms, first, first + stride, ..., with up to `Slots` items loaded once.
@@ -95,7 +95,7 @@ using StateReply = typename Mailbox<StateOf<Problem>>::Reply;
 template <class Problem>
 using LoopKernel = void (*)(Problem, size_t, StateOf<Problem>, uint64_t, StateReply<Problem>);
 
-/// One whose blocks also need global memory for their sums.
+/// A kernel whose blocks also need global memory for their sums.
 template <class Problem>
 using GridLoopKernel = void (*)(Problem, size_t, StateOf<Problem>, uint64_t, SumOf<Problem>*,
                                 StateReply<Problem>);
@@ -137,7 +137,7 @@ class WholeLoop {
   explicit WholeLoop(const Problem& problem) : problem_(problem) {}
 
   Problem problem_;
-  int passes_ = 0;  ///< In each launch of `run`.
+  int passes_ = 0;  ///< The most passes in each launch of `run`.
 
  private:
   const Strategy& strategy() const { return static_cast<const Strategy&>(*this); }

@@ -4,7 +4,7 @@
 // With a copy for each lane, no two threads of a warp ever meet at an address or in a bank. That
 // matters most for floating point, whose atomic addition in shared memory is a loop that retries.
 //
-// Pays whenever at least one copy fits, and a block has more terms than there are bins.
+// It pays whenever at least one copy fits, and a block has more terms than there are bins.
 #pragma once
 
 #include <stratbench/reduce_loop/global_atomics.cuh>
@@ -45,7 +45,7 @@ template <class Problem>
 class SharedBins : public BinnedLoop<Problem> {
  public:
   static constexpr Info info{"shared_bins",
-                             "Each block adds into copies of the bins in shared memory",
+                             "Copies of the bins in shared memory",
                              needs::nothing,
                              gives_up::nothing,
                              {"copies", 32, 1, 32}};

@@ -1,9 +1,9 @@
-// single_block: one block runs the whole loop, with one __syncthreads a pass.
+// single_block: one block runs the whole loop, with one __syncthreads per pass.
 //
 // Every thread adds up the warps' sums and updates its own copy of the state, so nothing is
 // broadcast. No barrier is cheaper, but one multiprocessor does all the arithmetic.
 //
-// Pays up to a few thousand terms.
+// It pays up to a few thousand terms.
 #pragma once
 
 #include <stratbench/core/launch.cuh>
@@ -16,7 +16,8 @@ namespace stratbench::reduce_loop {
 template <int Slots, class Problem>
 __device__ StateOf<Problem> loop_in_block(const Problem& problem, size_t size,
                                           StateOf<Problem> state, uint64_t passes) {
-  // Two sets, as a quick warp writes the next pass's sum while a slow one still reads these.
+  // There are two sets, because a quick warp writes the next pass's sum while a slow one still
+  // reads these.
   __shared__ SharedArray<SumOf<Problem>, kWarp> warp_sums[2];
   const ThreadTerms<Problem, Slots> terms(problem, threadIdx.x, blockDim.x, size);
   for (uint64_t pass = 0; pass < passes && !problem.done(state); ++pass) {
@@ -40,7 +41,7 @@ class SingleBlock : public WholeLoop<Problem, SingleBlock<Problem>> {
   friend Base;
 
  public:
-  static constexpr Info info{"single_block", "One block runs the whole loop", needs::nothing,
+  static constexpr Info info{"single_block", "One block for the whole loop", needs::nothing,
                              gives_up::idle_core, block_knob(512, kResidentBlock)};
   static constexpr size_t kSharedBytes = 2 * kBlockSumBytes<SumOf<Problem>>;
 

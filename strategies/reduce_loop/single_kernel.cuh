@@ -1,9 +1,9 @@
-// single_kernel: one launch a pass. The block that finishes last adds up the partial sums and
+// single_kernel: one launch per pass. The block that finishes last adds up the partial sums and
 // writes the total to mapped memory, which the host is polling.
 //
 // This is as quick as a pass gets while the host still decides: no copy and no wait for the stream.
 //
-// Pays when the decision has to stay on the host.
+// It pays when the decision has to stay on the host.
 #pragma once
 
 #include <stratbench/core/launch.cuh>
@@ -26,8 +26,7 @@ class SingleKernel {
   static_assert(kSuitsAKernel<Problem>);
 
  public:
-  static constexpr Info info{"single_kernel",
-                             "One kernel a pass; the last block writes the sum to mapped memory",
+  static constexpr Info info{"single_kernel", "One kernel per pass, with its sum in mapped memory",
                              needs::nothing, gives_up::idle_core, block_knob()};
   static constexpr size_t kSharedBytes = kBlockSumBytes<SumOf<Problem>>;
 

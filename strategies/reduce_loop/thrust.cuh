@@ -1,9 +1,9 @@
-// thrust: one `transform_reduce` a pass.
+// thrust: one `transform_reduce` per pass.
 //
 // It is the least code, and the map is fused into the reduction. But every call allocates scratch
 // memory, waits, copies the sum to the host and frees the scratch again.
 //
-// Pays when a pass takes a millisecond or more, so that none of this shows.
+// It pays when a pass takes a millisecond or more, so that none of this shows.
 #pragma once
 
 #include <stratbench/core/sum.cuh>
@@ -31,7 +31,7 @@ class Thrust {
   static_assert(kSuitsAKernel<Problem>);
 
  public:
-  static constexpr Info info = as_rival({"thrust", "Plain thrust::transform_reduce, each pass"});
+  static constexpr Info info = as_rival({"thrust", "Plain thrust::transform_reduce in each pass"});
   static constexpr size_t kSharedBytes = kBlockSumBytes<SumOf<Problem>>;
 
   explicit Thrust(const Problem& problem) : problem_(problem) {}

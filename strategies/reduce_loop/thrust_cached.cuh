@@ -2,7 +2,7 @@
 //
 // That removes the cudaMalloc and cudaFree from each call. The wait and the copy stay.
 //
-// Pays whenever Thrust is called in a loop: it is a one-line change.
+// It pays whenever Thrust is called in a loop: it is a one-line change.
 #pragma once
 
 #include <stratbench/core/caching_allocator.hpp>

@@ -3,7 +3,7 @@
 //
 // Each pass pays two launches and a blocking copy, and sends the terms through memory.
 //
-// Pays when the terms are wanted for something else, or when passes are long and few.
+// It pays when the terms are wanted for something else, or when passes are long and few.
 #pragma once
 
 #include <stratbench/core/buffer.hpp>
@@ -37,8 +37,8 @@ class TwoKernels {
   using Sum = SumOf<Problem>;
 
  public:
-  static constexpr Info info{"two_kernels", "Map kernel, reduce kernel and a copy, each pass",
-                             needs::nothing, gives_up::nothing, block_knob()};
+  static constexpr Info info{"two_kernels", "Two kernels and a copy in each pass", needs::nothing,
+                             gives_up::nothing, block_knob()};
   static constexpr size_t kSharedBytes = kBlockSumBytes<SumOf<Problem>>;
 
   explicit TwoKernels(const Problem& problem, int block = info.knob.preset)

@@ -1,6 +1,6 @@
 // cpu_single: one core does every phase, vectorised where the compiler can do that.
 //
-// Pays when a whole pass takes less than a few microseconds: up to a few hundred items.
+// It pays when a whole pass takes less than a few microseconds: up to a few hundred items.
 #pragma once
 
 #include <stratbench/reduce_loop/cpu_single.cuh>

@@ -1,6 +1,6 @@
 // cpu_threads: the cores share each phase and meet at a spinning barrier after it.
 //
-// Pays when there is no GPU, or the data is on the host and the solve is short.
+// It pays when there is no GPU, or the data is on the host and the solve is short.
 #pragma once
 
 #include <stratbench/reduce_loop/cpu_threads.cuh>
@@ -13,7 +13,7 @@ struct CpuThreads : reduce_loop::CpuThreads<Phased<Problem>> {
   using Base = reduce_loop::CpuThreads<Phased<Problem>>;
   using Base::Base;
   static constexpr Info info =
-      renamed(Base::info, "cpu_threads", "All CPU cores, with one barrier a phase");
+      renamed(Base::info, "cpu_threads", "All CPU cores, with one barrier per phase");
 };
 
 }  // namespace stratbench::solver_loop

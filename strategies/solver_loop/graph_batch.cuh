@@ -2,7 +2,7 @@
 //
 // The host pays one launch for each batch, and the GPU starts a graph's nodes sooner.
 //
-// Pays when phases are short, and the GPU must stay open to other work between them.
+// It pays when phases are short, and the GPU must stay open to other work between them.
 #pragma once
 
 #include <stratbench/reduce_loop/graph_batch.cuh>
@@ -15,7 +15,7 @@ struct GraphBatch : reduce_loop::GraphBatch<Phased<Problem>> {
   using Base = reduce_loop::GraphBatch<Phased<Problem>>;
   using Base::Base;
   static constexpr Info info =
-      renamed(Base::info, "graph_batch", "A graph of a batch of passes, launched between checks");
+      renamed(Base::info, "graph_batch", "A graph of several passes between checks");
 };
 
 }  // namespace stratbench::solver_loop

@@ -3,7 +3,7 @@
 // The host launches once and no pass is wasted, but each trip round the node costs several times
 // what a plain node does.
 //
-// Pays when the solve is part of a larger graph, or the host has other work meanwhile.
+// It pays when the solve is part of a larger graph, or the host has other work meanwhile.
 #pragma once
 
 #include <stratbench/reduce_loop/graph_while.cuh>

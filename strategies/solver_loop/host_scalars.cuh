@@ -3,7 +3,7 @@
 //
 // A phase's vector operations are fused, but the GPU idles for a round trip after every phase.
 //
-// Pays when the scalars have to be on the host, or when a phase takes a millisecond or more.
+// It pays when the scalars have to be on the host, or when a phase takes a millisecond or more.
 #pragma once
 
 #include <stratbench/reduce_loop/single_kernel.cuh>
@@ -16,7 +16,7 @@ struct HostScalars : reduce_loop::SingleKernel<Phased<Problem>> {
   using Base = reduce_loop::SingleKernel<Phased<Problem>>;
   using Base::Base;
   static constexpr Info info =
-      renamed(Base::info, "host_scalars", "A kernel for each phase, with the scalars on the host");
+      renamed(Base::info, "host_scalars", "A kernel per phase, with the scalars on the host");
 };
 
 }  // namespace stratbench::solver_loop

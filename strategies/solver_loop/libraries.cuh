@@ -4,7 +4,7 @@
 // Every vector operation is a call and a trip through memory, and each of the three dot products
 // in a pass waits for the GPU.
 //
-// Pays when you want hardly a kernel of your own, and a pass takes a millisecond or more.
+// It pays when you want hardly a kernel of your own, and a pass takes a millisecond or more.
 #pragma once
 
 #include <stratbench/solver_loop/library_calls.cuh>

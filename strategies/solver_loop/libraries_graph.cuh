@@ -4,7 +4,7 @@
 // The host no longer waits within a pass, but the vectors make as many trips through memory as
 // before. A library's call cannot return early, so a pass beyond the end costs its full time.
 //
-// Pays when you want the libraries' kernels, and a pass is short.
+// It pays when you want the libraries' kernels, and a pass is short.
 #pragma once
 
 #include <stratbench/core/graph.hpp>
@@ -22,8 +22,8 @@ __global__ void end_phase(Phased<ConjugateGradient> loop, Scalars* scalars) {
 class LibrariesGraph {
  public:
   static constexpr Info info =
-      as_rival({"libraries_graph", "cuSPARSE and cuBLAS in a graph, with the scalars on the device",
-                needs::nothing, gives_up::nothing, reduce_loop::kPassBatchKnob});
+      as_rival({"libraries_graph", "A graph of cuSPARSE and cuBLAS calls", needs::nothing,
+                gives_up::nothing, reduce_loop::kPassBatchKnob});
 
   explicit LibrariesGraph(const Phased<ConjugateGradient>& loop, int batch = info.knob.preset)
       : batch_(info.knob.checked(batch)), calls_(loop, CUBLAS_POINTER_MODE_DEVICE) {

@@ -6,7 +6,7 @@
 // stays in global memory. Shared memory is taken from the L1 cache, which the other arrays need,
 // so the knob limits it.
 //
-// Pays when a pass is limited by memory, and the private vectors are much of its traffic.
+// It pays when a pass is limited by memory, and the private vectors are much of its traffic.
 #pragma once
 
 #include <stratbench/reduce_loop/persistent_grid.cuh>
@@ -82,7 +82,7 @@ class PersistentOnChip : Requires<needs::cooperative_launch>,
   static constexpr Info info =
       for_problems_with("vectors whose element i only item i touches",
                         {"persistent_on_chip",
-                         "A cooperative grid that keeps its vectors in shared memory",
+                         "A persistent kernel with vectors in shared memory",
                          needs::cooperative_launch,
                          gives_up::idle_core,
                          {"shared_kib", 192, 1, 1024}});

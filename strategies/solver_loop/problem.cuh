@@ -59,8 +59,8 @@ struct PrivateVectors {
 template <class Problem>
 struct Progress {
   StateOf<Problem> state;
-  uint64_t passes;  ///< Those that are complete.
-  int phase;        ///< The one that comes next.
+  uint64_t passes;  ///< The passes that are complete.
+  int phase;        ///< The phase that comes next.
 };
 
 namespace detail {

@@ -2,7 +2,7 @@
 // host launches a batch of passes, and only then looks whether the solve is done. Kernels that
 // are launched beyond the end return at once.
 //
-// Pays when you want ordinary kernels and streams, and a phase takes longer than a launch.
+// It pays when you want ordinary kernels and streams, and a phase takes longer than a launch.
 #pragma once
 
 #include <stratbench/reduce_loop/queued.cuh>
@@ -14,8 +14,8 @@ template <class Problem>
 struct Queued : reduce_loop::Queued<Phased<Problem>> {
   using Base = reduce_loop::Queued<Phased<Problem>>;
   using Base::Base;
-  static constexpr Info info = renamed(
-      Base::info, "queued", "Scalars on the device, and a check after each batch of passes");
+  static constexpr Info info =
+      renamed(Base::info, "queued", "Several queued passes between checks");
 };
 
 }  // namespace stratbench::solver_loop

@@ -3,7 +3,7 @@
 // No barrier is cheaper, and the data stays in one L1 cache, but one multiprocessor does all the
 // work.
 //
-// Pays up to a few thousand items.
+// It pays up to a few thousand items.
 #pragma once
 
 #include <stratbench/reduce_loop/single_block.cuh>
@@ -15,8 +15,7 @@ template <class Problem>
 struct SingleBlock : reduce_loop::SingleBlock<Phased<Problem>> {
   using Base = reduce_loop::SingleBlock<Phased<Problem>>;
   using Base::Base;
-  static constexpr Info info =
-      renamed(Base::info, "single_block", "One block runs the whole solve");
+  static constexpr Info info = renamed(Base::info, "single_block", "One block for the whole solve");
 };
 
 }  // namespace stratbench::solver_loop

@@ -1,9 +1,9 @@
-// constant: the table is copied to constant memory once a job.
+// constant: the table is copied to constant memory once per job.
 //
 // The constant cache serves one address at a time. A warp that reads 32 different entries is served
 // 32 times over, and the cache nearest the cores holds only a few KiB.
 //
-// Pays at best for a small table of which all lanes read the same entry, and L1 serves that well
+// It pays at best for a small table of which all lanes read the same entry, and L1 serves that well
 // too.
 #pragma once
 
@@ -21,7 +21,7 @@ static __global__ void read_constant(Job job, int launch, uint32_t first) {
 
 class Constant {
  public:
-  static constexpr Info info{"constant", "Copied to constant memory once a job"};
+  static constexpr Info info{"constant", "Constant memory"};
 
   explicit Constant(const Job& job) : job_(job), slice_(job.padded_bytes() / sizeof(uint32_t)) {}
 

@@ -2,7 +2,7 @@
 //
 // L1 keeps what is read again within a launch, and L2 keeps it between launches.
 //
-// Pays when entries are read few times, or in order, or the table fits nowhere else.
+// It pays when entries are read few times, or in order, or the table fits nowhere else.
 #pragma once
 
 #include <stratbench/staging/job.cuh>
@@ -16,7 +16,7 @@ __global__ void read_global(Job job, int launch) {
 
 class Global {
  public:
-  static constexpr Info info = as_rival({"global", "Read in place, through a plain pointer"});
+  static constexpr Info info = as_rival({"global", "Global memory"});
 
   explicit Global(const Job& job) : job_(job) {}
 

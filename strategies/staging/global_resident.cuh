@@ -3,7 +3,7 @@
 //
 // It saves the launches, as shared_resident does, so the two differ only in the table's place.
 //
-// Pays when the loop over launches can move into the kernel, and the table is tiny or too large
+// It pays when the loop over launches can move into the kernel, and the table is tiny or too large
 // for shared memory.
 #pragma once
 
@@ -24,7 +24,7 @@ __global__ void loop_over_global(Job job) {
 class GlobalResident : Requires<needs::cooperative_launch> {
  public:
   static constexpr Info info = as_rival(
-      {"global_resident", "A persistent kernel reads it in place", needs::cooperative_launch});
+      {"global_resident", "Global memory, in a persistent kernel", needs::cooperative_launch});
 
   explicit GlobalResident(const Job& job) : job_(job) {
     if (job.blocks > resident_blocks(loop_over_global<>, kBlock, 0)) {

@@ -23,11 +23,11 @@ enum class Pattern {
 struct Job {
   const uint32_t* table;  ///< Aligned to 16 bytes, and readable up to a multiple of 16.
   uint32_t entries;
-  uint32_t lookups;  ///< By each thread in each launch.
+  uint32_t lookups;  ///< The reads by each thread in each launch.
   Pattern pattern;
   int launches;
   int blocks;
-  uint32_t* sums;  ///< One for each thread, of all that it read.
+  uint32_t* sums;  ///< Each thread's sum of all that it read.
 
   __host__ __device__ uint32_t quads() const { return (entries + 3) / 4; }
   [[nodiscard]] size_t padded_bytes() const { return size_t{quads()} * sizeof(uint4); }
@@ -77,7 +77,7 @@ void enqueue_all(Kernel kernel, const Job& job, size_t shared_bytes, cudaStream_
   }
 }
 
-/// The same, and a wait.
+/// Does the same, and waits.
 template <class Kernel, class... Extra>
 void launch_all(Kernel kernel, const Job& job, size_t shared_bytes, cudaStream_t stream,
                 const Extra&... extra) {

@@ -3,7 +3,7 @@
 // That promises that no store changes it, so the compiler may use non-coherent loads and move them
 // past stores. Since Volta both kinds of load go through the same L1.
 //
-// Pays in kernels that store between their reads. It costs nothing to write.
+// It pays in kernels that store between their reads. It costs nothing to write.
 #pragma once
 
 #include <stratbench/staging/job.cuh>
@@ -17,7 +17,7 @@ __global__ void read_restricted(Job job, int launch, const uint32_t* __restrict_
 
 class ReadOnly {
  public:
-  static constexpr Info info = as_rival({"read_only", "Read in place, through const __restrict__"});
+  static constexpr Info info = as_rival({"read_only", "Global memory, through const __restrict__"});
 
   explicit ReadOnly(const Job& job) : job_(job) {}
 

@@ -2,7 +2,7 @@
 //
 // The data bypasses the registers, so a thread can have all of its share in flight at once.
 //
-// Pays over shared_per_launch when the table is tens of KiB and is read few times.
+// It pays over shared_per_launch when the table is tens of KiB and is read few times.
 #pragma once
 
 #include <stratbench/staging/job.cuh>
@@ -27,8 +27,8 @@ __global__ void stage_async_and_read(Job job, int launch) {
 
 class SharedAsync : Requires<needs::async_copy> {
  public:
-  static constexpr Info info{
-      "shared_async", "Copied to shared memory at every launch, asynchronously", needs::async_copy};
+  static constexpr Info info{"shared_async", "Shared memory, filled asynchronously at each launch",
+                             needs::async_copy};
 
   explicit SharedAsync(const Job& job) : job_(job) {
     reserve_shared_memory(stage_async_and_read<>, job.padded_bytes());

@@ -2,7 +2,7 @@
 //
 // It differs from global_graph only in where the table is when it is read.
 //
-// Pays when reads are scattered, and the launches have to stay separate kernels.
+// It pays when reads are scattered, and the launches have to stay separate kernels.
 #pragma once
 
 #include <stratbench/core/graph_of.hpp>
@@ -12,8 +12,7 @@ namespace stratbench::staging {
 
 class SharedGraph : public GraphOf<SharedAsync, Job> {
  public:
-  static constexpr Info info{"shared_graph",
-                             "Copied to shared memory at every launch; the launches are a graph",
+  static constexpr Info info{"shared_graph", "Shared memory, with the launches in a graph",
                              needs::async_copy};
 
   using GraphOf::GraphOf;

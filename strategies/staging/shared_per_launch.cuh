@@ -3,7 +3,7 @@
 // Shared memory has 32 banks and no tags, so a scattered read costs a few cycles where L1 takes one
 // for each cache line touched. The copy and its barrier are paid at every launch.
 //
-// Pays when reads are scattered, or each entry is read many times.
+// It pays when reads are scattered, or each entry is read many times.
 #pragma once
 
 #include <stratbench/staging/job.cuh>
@@ -27,7 +27,7 @@ __global__ void stage_and_read(Job job, int launch) {
 
 class SharedPerLaunch {
  public:
-  static constexpr Info info{"shared_per_launch", "Copied to shared memory at every launch"};
+  static constexpr Info info{"shared_per_launch", "Shared memory, filled at each launch"};
 
   explicit SharedPerLaunch(const Job& job) : job_(job) {
     reserve_shared_memory(stage_and_read<>, job.padded_bytes());

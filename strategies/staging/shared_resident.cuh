@@ -4,7 +4,8 @@
 // It saves the copies, and the launches too. To see what shared memory itself is worth here,
 // compare it with global_resident.
 //
-// Pays when the loop over launches can move into the kernel, and most of all for scattered reads.
+// It pays when the loop over launches can move into the kernel, and most of all for scattered
+// reads.
 #pragma once
 
 #include <stratbench/staging/shared_per_launch.cuh>
@@ -24,7 +25,7 @@ __global__ void stage_once_and_loop(Job job) {
 
 class SharedResident : Requires<needs::cooperative_launch> {
  public:
-  static constexpr Info info{"shared_resident", "A persistent kernel loads it once",
+  static constexpr Info info{"shared_resident", "Shared memory, filled once by a persistent kernel",
                              needs::cooperative_launch};
 
   explicit SharedResident(const Job& job) : job_(job) {

@@ -3,7 +3,7 @@
 // Nothing moves until then, so the job is done only when the receiver has touched every page. Each
 // touch of an absent page is a fault that the driver serves.
 //
-// Pays when only a small, unknown part of the data is used, or when convenience is what counts.
+// It pays when only a small, unknown part of the data is used, or when convenience is what counts.
 #pragma once
 
 #include <stratbench/core/device.cuh>

@@ -2,7 +2,7 @@
 //
 // The faults are gone, but the driver still has to unmap and map every page.
 //
-// Pays over `managed` for all but the smallest sizes.
+// It pays over `managed` for all but the smallest sizes.
 #pragma once
 
 #include <stratbench/transfer/managed.cuh>

@@ -2,7 +2,8 @@
 //
 // It starts no sooner than the copy engine, and occupies multiprocessors meanwhile.
 //
-// Pays when the kernel that makes or uses the data can do this itself, which saves the copy whole.
+// It pays when the kernel that makes or uses the data can do this itself, which saves the copy
+// whole.
 #pragma once
 
 #include <stratbench/core/device.cuh>
@@ -23,7 +24,7 @@ __global__ void copy_bytes(char* __restrict__ to, const char* __restrict__ from,
 
 class MappedKernel : public CopyThrough<Memory::pinned> {
  public:
-  static constexpr Info info{"mapped_kernel", "A kernel reads or writes mapped memory",
+  static constexpr Info info{"mapped_kernel", "A kernel that reads or writes mapped memory",
                              needs::nothing, gives_up::own_buffer};
 
   explicit MappedKernel(const Job& job)

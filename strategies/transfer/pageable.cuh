@@ -3,7 +3,7 @@
 // The copy engine cannot reach pageable memory, so the driver relays the bytes through a pinned
 // buffer of its own, on one core. That core's memcpy is the limit, not the link.
 //
-// Pays for small copies, and for those made once.
+// It pays for small copies, and for those made once.
 #pragma once
 
 #include <stratbench/transfer/job.hpp>

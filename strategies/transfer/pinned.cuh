@@ -2,7 +2,7 @@
 //
 // Locking the pages costs more than a pageable copy of them, but only once.
 //
-// Pays when the same buffer is copied several times and you can choose where it is allocated.
+// It pays when the same buffer is copied several times and you can choose where it is allocated.
 #pragma once
 
 #include <stratbench/transfer/job.hpp>
@@ -11,8 +11,8 @@ namespace stratbench::transfer {
 
 class Pinned : public PlainCopy {
  public:
-  static constexpr Info info = as_rival(
-      {"pinned", "cudaMemcpy on page-locked memory", needs::nothing, gives_up::own_buffer});
+  static constexpr Info info =
+      as_rival({"pinned", "cudaMemcpy on pinned memory", needs::nothing, gives_up::own_buffer});
 
   explicit Pinned(const Job& job) : PlainCopy(job) {
     void* memory = nullptr;

@@ -2,7 +2,7 @@
 //
 // The copy runs at the link's speed, but the kernel's work on each page is paid every time.
 //
-// Pays for large buffers where pinning is quick, as it is with huge pages.
+// It pays for large buffers where pinning is quick, as it is with huge pages.
 #pragma once
 
 #include <stratbench/core/device.cuh>
@@ -12,7 +12,7 @@ namespace stratbench::transfer {
 
 struct RegisterInPlace : Requires<needs::host_registration>, PlainCopy {
   static constexpr Info info =
-      as_rival({"register_in_place", "Pin the ordinary buffer, copy, and release it",
+      as_rival({"register_in_place", "Pinning the ordinary buffer for the one copy",
                 needs::host_registration});
 
   explicit RegisterInPlace(const Job& job) : PlainCopy(job) {}

@@ -3,7 +3,8 @@
 // This is what the driver does for `pageable`, on more than one core. Each thread has a stream and
 // two pinned pieces, so the link fills one while the thread's memcpy empties the other.
 //
-// Pays from a few MiB up, when the buffer has to be an ordinary one and there are cores to spare.
+// It pays from a few MiB up, when the buffer has to be an ordinary one and there are cores to
+// spare.
 #pragma once
 
 #include <stratbench/core/device.cuh>
@@ -18,7 +19,7 @@ namespace stratbench::transfer {
 class ThreadedRelay : public PlainCopy {
  public:
   static constexpr Info info{"threaded_relay",
-                             "Threads relay pieces through pinned buffers",
+                             "Threads that relay pieces through pinned buffers",
                              needs::nothing,
                              gives_up::idle_core,
                              {"threads", 12, 1, 256}};

@@ -2,7 +2,7 @@
 //
 // Reading it from the CPU is very slow, so it serves only uploads.
 //
-// Pays on platforms where snooping limits the link. On others it equals `pinned`.
+// It pays on platforms where snooping limits the link. On others it equals `pinned`.
 #pragma once
 
 #include <stratbench/transfer/job.hpp>

@@ -3,7 +3,7 @@
 // It sleeps as `blocking_sync` does, but only in this wait. The rest of the process keeps its
 // policy.
 //
-// Pays for a long wait in a library, or in a program whose other waits are short.
+// It pays for a long wait in a library, or in a program whose other waits are short.
 #pragma once
 
 #include <stratbench/waiting/job.cuh>
@@ -12,7 +12,7 @@ namespace stratbench::waiting {
 
 class BlockingEvent : public Launcher {
  public:
-  static constexpr Info info = as_rival({"blocking_event", "The host sleeps on a blocking event"});
+  static constexpr Info info = as_rival({"blocking_event", "Sleeping on a blocking event"});
 
   explicit BlockingEvent(const Job& job) : Launcher(job) {
     cudaEvent_t event = nullptr;

@@ -2,7 +2,7 @@
 //
 // The core is free meanwhile, but waking up takes tens of microseconds.
 //
-// Pays when kernels run for a millisecond or so, and the core has other work or costs power.
+// It pays when kernels run for a millisecond or so, and the core has other work or costs power.
 #pragma once
 
 #include <stratbench/waiting/job.cuh>
@@ -10,8 +10,7 @@
 namespace stratbench::waiting {
 
 struct BlockingSync : Launcher {
-  static constexpr Info info =
-      as_rival({"blocking_sync", "cudaStreamSynchronize sleeps until an interrupt"});
+  static constexpr Info info = as_rival({"blocking_sync", "Sleeping in cudaStreamSynchronize"});
   static constexpr unsigned kWaitPolicy = cudaDeviceScheduleBlockingSync;
   using Launcher::Launcher;
 

@@ -2,7 +2,7 @@
 //
 // It sees the word a microsecond or two before the driver would report the kernel's end.
 //
-// Pays when the kernel is very short, and all that the host needs is in that word.
+// It pays when the kernel is very short, and all that the host needs is in that word.
 #pragma once
 
 #include <stratbench/waiting/job.cuh>
@@ -10,8 +10,8 @@
 namespace stratbench::waiting {
 
 struct PolledFlag : Launcher {
-  static constexpr Info info{"polled_flag", "The host polls a flag in mapped memory",
-                             needs::nothing, gives_up::idle_core};
+  static constexpr Info info{"polled_flag", "Polling a flag in mapped memory", needs::nothing,
+                             gives_up::idle_core};
   using Launcher::Launcher;
 
   void run(cudaStream_t stream) {

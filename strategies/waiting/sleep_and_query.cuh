@@ -3,7 +3,7 @@
 // It needs no interrupt, but is late by half a sleep on average. Some hosts sleep for far longer
 // than they are asked to.
 //
-// Pays when one thread watches several streams, or has to give up after a time.
+// It pays when one thread watches several streams, or has to give up after a time.
 #pragma once
 
 #include <stratbench/waiting/job.cuh>

@@ -2,7 +2,7 @@
 //
 // CUDA does this by default when there are more cores than contexts. It keeps a core fully busy.
 //
-// Pays when the kernel is short, or the core has nothing else to do.
+// It pays when the kernel is short, or the core has nothing else to do.
 #pragma once
 
 #include <stratbench/waiting/job.cuh>
@@ -10,9 +10,8 @@
 namespace stratbench::waiting {
 
 struct Spin : Launcher {
-  static constexpr Info info =
-      as_rival({"spin", "cudaStreamSynchronize spins, as it does by default", needs::nothing,
-                gives_up::idle_core});
+  static constexpr Info info = as_rival({"spin", "Spinning in cudaStreamSynchronize, the default",
+                                         needs::nothing, gives_up::idle_core});
   static constexpr unsigned kWaitPolicy = cudaDeviceScheduleSpin;
   using Launcher::Launcher;
 

@@ -2,7 +2,7 @@
 //
 // If no other thread wants the core, it is just as busy as under `spin`.
 //
-// Pays when there are more threads than cores.
+// It pays when there are more threads than cores.
 #pragma once
 
 #include <stratbench/waiting/job.cuh>
@@ -10,8 +10,8 @@
 namespace stratbench::waiting {
 
 struct Yield : Launcher {
-  static constexpr Info info = as_rival({"yield", "cudaStreamSynchronize spins and yields its core",
-                                         needs::nothing, gives_up::idle_core});
+  static constexpr Info info = as_rival(
+      {"yield", "Yielding the core in cudaStreamSynchronize", needs::nothing, gives_up::idle_core});
   static constexpr unsigned kWaitPolicy = cudaDeviceScheduleYield;
   using Launcher::Launcher;
 

@@ -1,11 +1,12 @@
 """`run`: measure, print the verdicts, and draw the report."""
 
+import shlex
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from stratbench.errors import BadInputError
 from stratbench.model import Result
-from stratbench.places import DEFAULT_PUBLISHED
+from stratbench.places import DEFAULT_PUBLISHED, own_results
 from stratbench.printing import say
 from stratbench.reader import gather_run, read_result, result_files
 from stratbench.running.binaries import describe, device_arguments, find_binaries
@@ -13,6 +14,7 @@ from stratbench.running.locks import exclusive
 from stratbench.running.measure import Effort, measure, result_path, set_aside
 from stratbench.running.ranks import own_rank
 from stratbench.running.request import Request
+from stratbench.summary import summary, warning_lines
 from stratbench.terminal import verdict_lines
 
 
@@ -30,7 +32,11 @@ def _readable_results(folder: Path) -> list[Result]:
     return results
 
 
-def _draw(folder: Path, results: list[Result], why_no_gpu: str) -> Path:
+def _published(studies: list[str]) -> list[Result]:
+    return [read_result(p) for p in result_files(DEFAULT_PUBLISHED) if p.stem in studies]
+
+
+def _draw(folder: Path, results: list[Result], published: list[Result], why_no_gpu: str) -> Path:
     # Plotting is slow to load, and the verdicts should not wait for it.
     from stratbench.report.write import write_report
 
@@ -39,15 +45,31 @@ def _draw(folder: Path, results: list[Result], why_no_gpu: str) -> Path:
     if why_no_gpu:
         runs[0].label = f"this machine ({runs[0].machine})"
         notice = f"This machine has no usable GPU ({why_no_gpu}); only cpu_* strategies ran on it."
-        published = [p for p in result_files(DEFAULT_PUBLISHED) if p.stem in runs[0].results]
-        if published:
-            runs.append(gather_run(DEFAULT_PUBLISHED, map(read_result, published)))
-            runs[1].label = f"another machine ({runs[1].machine}, published)"
-            notice += f" The GPU results are from {runs[1].label}."
+    if published:
+        runs.insert(0, gather_run(DEFAULT_PUBLISHED, published))
+        runs[0].label = f"another machine ({runs[0].machine}, published)"
+        notice += f" The GPU results are from {runs[0].label}."
     return write_report(runs, folder, notice)
 
 
-def run(request: Request, device: int | None, folder: Path, resume: bool, effort: Effort) -> int:
+def _one_screen(
+    measured: list[Result], published: list[Result], folder: Path, ending: list[str]
+) -> list[str]:
+    """Without a GPU the CPU would win every race, so the published answers stand in."""
+    shown = published or measured
+    title = f"Answers on {shown[0].machine_and_cache}"
+    if published:
+        title = f"No GPU here. These are the published answers of another: {shown[0].machine}"
+    is_default = published or folder.resolve() == own_results().resolve()
+    command = "stratbench show STUDY" + (
+        "" if is_default else f" --from {shlex.quote(str(folder))}"
+    )
+    return summary(shown, title, warning_lines(measured), [f"Detail: {command}", *ending])
+
+
+def run(
+    request: Request, device: int | None, folder: Path, resume: bool, effort: Effort, detail: bool
+) -> int:
     # Opening the GPU takes a second, which passes while the arguments are checked.
     with ThreadPoolExecutor(1) as pool:
         described = pool.submit(describe, find_binaries(request.targets)[0], device)
@@ -74,16 +96,25 @@ def run(request: Request, device: int | None, folder: Path, resume: bool, effort
             say(f"Stopped. Finished points are in {folder}; add --resume to go on.", err=True)
             raise
         results = _readable_results(folder)
-        for plan in plans:
-            for result in results:
-                if result.path == result_path(folder, plan):
-                    for line in ["", *verdict_lines(result, every_strategy=bool(plan.run_with))]:
-                        say(line)
-        missing = [each.study.name for each in plans if not result_path(folder, each).exists()]
-        if effort.budget and missing:
-            say()
-            say(f"The budget ran out before {', '.join(missing)}; `run --resume` goes on with it.")
+        by_path = {result.path: result for result in results}
+        paths = [(plan, result_path(folder, plan)) for plan in plans]
+        measured = [(plan, by_path[path]) for plan, path in paths if path in by_path]
+        published = _published([r.study.name for r in results]) if machine.why_no_gpu else []
+        ending = []
+        if effort.budget and (missing := [p.study.name for p, path in paths if not path.exists()]):
+            ending = [
+                f"The budget ran out before {', '.join(missing)}; `run --resume` goes on with it."
+            ]
+        if detail or len(plans) == 1 or any(plan.run_with for plan in plans) or not measured:
+            for plan, result in measured:
+                for line in ["", *verdict_lines(result, every_strategy=bool(plan.run_with))]:
+                    say(line)
+        else:
+            asked = [each for each in published if each.study.name in {p.study.name for p in plans}]
+            # The last line is left for the report's path, which is known only once it is drawn.
+            ending = _one_screen([r for _, r in measured], asked, folder, [*ending, ""])[:-1]
+        for line in ["", *ending]:
+            say(line)
         if results:
-            say()
-            say(f"Report: {_draw(folder, results, machine.why_no_gpu).resolve()}")
+            say(f"Report: {_draw(folder, results, published, machine.why_no_gpu).resolve()}")
     return 0 if passed else 1

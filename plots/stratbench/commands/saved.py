@@ -1,11 +1,11 @@
-"""Finds the saved result that `advise` and `export` answer from."""
+"""Finds the saved result that `advise`, `show` and `export` answer from."""
 
 from pathlib import Path
 
 from stratbench.errors import BadInputError
-from stratbench.model import Result
+from stratbench.model import Result, Run
 from stratbench.places import DEFAULT_PUBLISHED, own_results, results_at
-from stratbench.reader import read_result, read_run
+from stratbench.reader import read_result, read_run, result_files
 
 
 def own_result(study: str) -> Result | None:
@@ -24,3 +24,11 @@ def saved_result(study: str, source: Path | None) -> Result:
     if study not in results:
         raise BadInputError(f"{source}: has no study '{study}'; it has {', '.join(results)}")
     return results[study]
+
+
+def saved_run(source: Path | None) -> Run:
+    """The same choice, for a whole folder."""
+    own = read_run(own_results()) if source is None and result_files(own_results()) else None
+    if own and any(result.has_gpu for result in own.results.values()):
+        return own
+    return read_run(results_at(source or DEFAULT_PUBLISHED))

@@ -2,27 +2,39 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from stratbench.analysis.ranges import Slice
+from stratbench.analysis.ranges import Slice, crossovers, leads, share_between
+from stratbench.analysis.verdicts import headline
+from stratbench.figures.labels import Box, Place, place_labels
 from stratbench.figures.style import (
     FAINT,
-    INK,
+    WIDTH_INCHES,
     Look,
     drawn_interval,
     label_log_scale,
     label_values,
     printable,
+    readable,
+    set_title,
     to_svg,
 )
 from stratbench.model import Study
+from stratbench.phrases import near
 from stratbench.quantities import duration, rate
 
-_FLOOR = Look(FAINT, ":", "_")
+_GREY = "#C8C8C8"
+_LABEL_POINTS = 10
+
+
+@dataclass(frozen=True)
+class _Line:
+    label: str
+    colour: str
+    places: list[Place]
 
 
 @dataclass(frozen=True)
@@ -38,7 +50,7 @@ class Measure:
 
 def measure_for(kind: str, unit: str) -> Measure:
     if kind == "throughput":
-        title = "throughput" if unit == "byte" else f"throughput ({unit} count a second)"
+        title = "throughput" if unit == "byte" else f"throughput ({unit} count per second)"
         # Bandwidths end within a small factor of one ceiling, which a logarithm would hide.
         return Measure(
             title, lambda time, units: 1e6 * units / time, lambda y: rate(y, unit), unit != "byte"
@@ -55,50 +67,83 @@ def _places(along: Slice) -> list[float]:
     return [math.log10(value if value > 0 else least / 10) for value in values]
 
 
-def spread(wanted: Sequence[float], gap: float) -> list[float]:
-    """Ascending places in 0 to 1, moved just enough to be `gap` apart."""
-    places: list[float] = []
-    for place in wanted:
-        places.append(max(place, places[-1] + gap if places else 0))
-    for index in reversed(range(len(places))):
-        places[index] = min(
-            places[index], places[index + 1] - gap if index + 1 < len(places) else 1
-        )
-    return places
+def _roles(study: Study, along: Slice) -> dict[str, str]:
+    """The winners, the baseline and the best rival, each with its label."""
+    names = [lead.strategy for lead in leads(along) if lead.strategy]
+    shown = headline(study, along.points)
+    rival = shown.verdict.best_rival.name if shown and shown.verdict.best_rival else ""
+    # Where every race is too noisy, the quickest still deserves its name.
+    names += [each.verdict.choice.name for each in along.points if not names or each is shown]
+    labels = {}
+    for name in dict.fromkeys([*names, rival, study.baseline]):
+        roles = ["usual code"] * (name == study.baseline) + ["best rival"] * (name == rival)
+        labels[name] = printable(name)[:30] + f" ({', '.join(roles)})" * bool(roles)
+    return labels
 
 
-def _name_lines(axes: Axes, ends: list[tuple[float, float, str, Look]], baseline: str) -> None:
-    """Names stand at the right in the order of the lines, which a legend of fifteen cannot do."""
+def _room(axes: Axes) -> Place:
+    """Its width and height in points."""
+    scale = 72 / axes.figure.dpi
+    return axes.bbox.width * scale, axes.bbox.height * scale
+
+
+def _label_lines(axes: Axes, named: list[_Line], taken: list[Box]) -> None:
+    width, height = _room(axes)
     to_share = axes.transScale + axes.transLimits
-    placed = sorted(
-        ((to_share.transform(end[:2]), *end[2:]) for end in ends), key=lambda e: e[0][1]
-    )
-    heights = spread([end[0][1] for end in placed], min(0.048, 1 / max(len(placed), 1)))
-    outside: dict[str, Any] = {
-        "transform": axes.transAxes,
-        "clip_on": False,
-        "scalex": False,
-        "scaley": False,
-    }
-    for ((x, y), name, look), height in zip(placed, heights, strict=True):
-        # A line that stops early gets no leader, which would be taken for more of it.
-        if x > 0.9:
-            axes.plot([x, 1.05], [y, height], color=look.colour, lw=0.5, alpha=0.6, **outside)
-        axes.plot(
-            [1.05, 1.085, 1.12], [height] * 3, color=look.colour, ls=look.dashes,
-            marker=look.marker, markevery=[1], ms=5, **outside,
+    lines = [
+        [(x * width, y * height) for x, y in to_share.transform(line.places)] for line in named
+    ]
+    sizes = [(0.6 * _LABEL_POINTS * len(line.label), 1.25 * _LABEL_POINTS) for line in named]
+    for line, label in zip(named, place_labels(lines, sizes, (width, height), taken), strict=True):
+        box = label.box
+        if label.points_at:
+            ends = [label.points_at, box.nearest_to(label.points_at)]
+            axes.plot(
+                [x / width for x, _ in ends], [y / height for _, y in ends], color=line.colour,
+                lw=0.8, transform=axes.transAxes, scalex=False, scaley=False, zorder=4,
+            )  # fmt: skip
+        axes.text(
+            (box.left + box.width / 2) / width, (box.bottom + box.height / 2) / height, line.label,
+            transform=axes.transAxes, ha="center", va="center", size=_LABEL_POINTS,
+            color=readable(line.colour), zorder=5,
+            bbox={"facecolor": "white", "alpha": 0.75, "lw": 0, "pad": 0.5},
         )  # fmt: skip
-        label = printable(name)[:30] + (" (baseline)" if name == baseline else "")
-        axes.text(1.135, height, label, transform=axes.transAxes, va="center", size=9, color=INK)
+
+
+def _mark_crossovers(axes: Axes, along: Slice) -> list[Box]:
+    """Returns the room that their labels take."""
+    width, height = _room(axes)
+    place_of = dict(zip(map(along.x, range(len(along.points))), _places(along), strict=True))
+    boxes: list[Box] = []
+    for each in crossovers(along):
+        low, high = place_of[each.low], place_of[each.high]
+        if each.estimate is None:
+            axes.axvspan(low, high, color=FAINT, alpha=0.1, lw=0)
+            place, label = (low + high) / 2, "lead changes"
+        else:
+            place = low + (high - low) * share_between(each.low, each.high, each.estimate)
+            axes.axvline(place, color=FAINT, ls="--", lw=1)
+            label = f"lead changes {near(each, along.axis)}"
+        size = 0.56 * 8.5 * len(label)
+        left = axes.transLimits.transform((place, 0))[0] * width - size / 2
+        box = Box(min(max(left, 0), width - size), height - 11, size, 11)
+        while any(map(box.meets, boxes)):
+            box = replace(box, bottom=box.bottom - 11)
+        boxes.append(box)
+        axes.text(
+            (box.left + size / 2) / width, box.bottom / height, printable(label),
+            transform=axes.transAxes, ha="center", va="bottom", size=8.5, color="#555555", zorder=5,
+            bbox={"facecolor": "white", "alpha": 0.85, "lw": 0, "pad": 0.5},
+        )  # fmt: skip
+    return boxes
 
 
 def _draw_measure(
-    axes: Axes, study: Study, along: Slice, measure: Measure, looks: Mapping[str, Look]
+    axes: Axes, along: Slice, measure: Measure, looks: Mapping[str, Look], roles: Mapping[str, str]
 ) -> None:
     located = list(zip(_places(along), along.points, strict=True))
-    ends = []
-    for name in study.strategies:
-        look = looks[name]
+    named = []
+    for name in dict.fromkeys([*roles, *(n for _, e in located for n in e.verdict.entries)]):
         timed = [(x, each) for x, each in located if name in each.verdict.entries]
         xs, ys, lows, highs = [x for x, _ in timed], [], [], []
         for _, each in timed:
@@ -108,26 +153,38 @@ def _draw_measure(
             lows.append(min(measure.of(bound, each.point.units) for bound in bounds))
             highs.append(max(measure.of(bound, each.point.units) for bound in bounds))
         if xs:
-            axes.plot(xs, ys, color=look.colour, ls=look.dashes, marker=look.marker, ms=4.5, lw=1.5)
-            axes.vlines(xs, lows, highs, color=look.colour, lw=1)
-            ends.append((xs[-1], ys[-1], name, look))
+            _plot(axes, xs, ys, looks[name] if name in roles else None)
+        if xs and name in roles:
+            axes.vlines(xs, lows, highs, color=looks[name].colour, lw=1, zorder=3)
+            named.append(_Line(roles[name], looks[name].colour, list(zip(xs, ys, strict=True))))
     floors = [(x, measure.of(e.point.floor, e.point.units)) for x, e in located if e.point.floor]
     if floors:
-        axes.plot(*zip(*floors, strict=True), color=FAINT, ls=":", marker="_", ms=16, mew=2, lw=2)
-        ends.append((*floors[-1], "floor", _FLOOR))
+        axes.plot(*zip(*floors, strict=True), color=FAINT, ls=":", marker="_", ms=14, mew=2, lw=2)
+        named.append(_Line("hardware limit", FAINT, floors))
 
+    # The extra room is for the labels of the outermost lines and of the crossovers.
     if measure.logarithmic:
         axes.set_yscale("log")
         low, high = axes.get_ylim()
-        axes.set_ylim(min(low, high / 1.6), high)
+        low = min(low, high / 1.6)
+        axes.set_ylim(low / (high / low) ** 0.05, high * (high / low) ** 0.08)
         label_log_scale(axes.yaxis, measure.show)
     else:
-        axes.set_ylim(bottom=0)
+        axes.set_ylim(0, 1.12 * axes.get_ylim()[1])
         axes.yaxis.set_major_formatter(lambda value, _: measure.show(value))
     axes.set_xlim(axes.get_xlim())
     axes.set_ylabel(printable(measure.title))
     axes.grid(visible=True)
-    _name_lines(axes, ends, study.baseline)
+    _label_lines(axes, named, _mark_crossovers(axes, along))
+
+
+def _plot(axes: Axes, xs: Sequence[float], ys: Sequence[float], look: Look | None) -> None:
+    if look is None:
+        axes.plot(xs, ys, color=_GREY, lw=0.9, marker="." if len(xs) == 1 else "", zorder=2)
+    else:
+        axes.plot(
+            xs, ys, color=look.colour, ls=look.dashes, marker=look.marker, ms=5, lw=2.2, zorder=3
+        )
 
 
 def _draw_counter(axes: Axes, along: Slice, counter: str, looks: Mapping[str, Look]) -> None:
@@ -137,9 +194,8 @@ def _draw_counter(axes: Axes, along: Slice, counter: str, looks: Mapping[str, Lo
             if counter in entry.counters:
                 lines.setdefault(name, []).append((x, entry.counters[counter]))
     for name, line in lines.items():
-        look = looks[name]
         xs, ys = zip(*line, strict=True)
-        axes.plot(xs, ys, color=look.colour, ls=look.dashes, marker=look.marker, ms=4.5, lw=1.3)
+        _plot(axes, xs, ys, looks.get(name))
     axes.set_ylabel(printable(counter))
     axes.grid(visible=True)
 
@@ -152,18 +208,28 @@ def draw_lines(
     looks: Mapping[str, Look],
     title: str,
 ) -> str:
-    height = (4.7 if len(study.strategies) < 12 else 6.2) + 1.4 * len(counters)
-    figure = Figure(figsize=(8.6, height))
+    height = 4.4 + 1.3 * len(counters)
+    figure = Figure(figsize=(WIDTH_INCHES, height))
     shares = [3] + [1] * len(counters)
     panels = figure.subplots(len(shares), squeeze=False, sharex=True, height_ratios=shares)[:, 0]
-    figure.subplots_adjust(left=0.115, right=0.68, top=1 - 0.4 / height, bottom=0.55 / height)
-    _draw_measure(panels[0], study, along, measure, looks)
+    figure.subplots_adjust(left=0.165, right=0.975, top=1 - 0.5 / height, bottom=0.68 / height)
+    roles = _roles(study, along)
+    _draw_measure(panels[0], along, measure, looks, roles)
     for panel, counter in zip(panels[1:], counters, strict=True):
-        _draw_counter(panel, along, counter, looks)
+        _draw_counter(panel, along, counter, {name: looks[name] for name in roles if name})
+    if any(name not in roles for each in along.points for name in each.verdict.entries):
+        figure.text(
+            0.975,
+            0.06 / height,
+            "Grey lines are the other strategies.",
+            ha="right",
+            size=8,
+            c=FAINT,
+        )
     # The planned values are rounder than those added near a crossover.
     placed = list(enumerate(_places(along)))
     planned = [(index, place) for index, place in placed if not along.points[index].point.narrows]
     values = {place: along.x(index) for index, place in planned or placed}
     label_values(panels[-1].xaxis, along.axis, values)
-    panels[0].set_title(printable(title), pad=12)
+    set_title(figure, title)
     return to_svg(figure)

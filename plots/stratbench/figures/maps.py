@@ -2,6 +2,7 @@
 
 import math
 import statistics
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from matplotlib import colormaps
@@ -12,19 +13,23 @@ from matplotlib.patches import Rectangle
 
 from stratbench.analysis.ranges import Slice
 from stratbench.analysis.verdicts import Judged
-from stratbench.figures.style import FAINT, Look, printable, to_svg
+from stratbench.figures.style import WIDTH_INCHES, Look, printable, set_title, to_svg
 from stratbench.model import Axis, Strategy
 from stratbench.quantities import duration, times
 
+_LEAST_CELLS = 6
+
 
 def _grid(columns: Sequence[str], rows: Sequence[str], titles: tuple[str, str, str]) -> Axes:
-    width, height = min(max(8.6, 1.4 + 1.3 * len(columns)), 40), min(1.1 + 0.65 * len(rows), 40)
+    width = min(max(WIDTH_INCHES, 1.3 + 1.45 * len(columns)), 40)
+    height = min(1.2 + 0.62 * len(rows), 40)
     figure = Figure(figsize=(width, height))
-    axes = figure.add_axes((1.1 / width, 0.55 / height, 1 - 1.3 / width, 1 - 0.95 / height))
+    axes = figure.add_axes((1.1 / width, 0.55 / height, 1 - 1.2 / width, 1 - 1.05 / height))
+    set_title(figure, titles[2])
     axes.set_xticks(range(len(columns)), map(printable, columns))
     axes.set_yticks(range(len(rows)), map(printable, rows))
     axes.set(xlim=(-0.5, len(columns) - 0.5), ylim=(-0.5, len(rows) - 0.5))
-    axes.set(xlabel=printable(titles[0]), ylabel=printable(titles[1]), title=printable(titles[2]))
+    axes.set(xlabel=printable(titles[0]), ylabel=printable(titles[1]))
     axes.spines[:].set_visible(False)
     axes.tick_params(length=0)
     return axes
@@ -38,9 +43,30 @@ def _cell(axes: Axes, x: int, y: int, colour: tuple[float, ...], lines: Sequence
     axes.text(x, y, text, ha="center", va="center", size=8.5, color=ink)
 
 
+def _broken(name: str) -> list[str]:
+    """A long name is cut after an underscore, so that it fits its cell."""
+    cut = name.rfind("_", 0, 20) + 1
+    return [name[:cut], name[cut:]] if len(name) > 20 and cut else [name]
+
+
 def _finish(axes: Axes) -> str:
     assert isinstance(axes.figure, Figure)
     return to_svg(axes.figure)
+
+
+def filled_grid(x_name: str, y_name: str, judged: list[Judged]) -> list[Judged]:
+    """The points that fill a rectangle, after the emptiest rows and columns are dropped. There are
+    none if that is too small to be worth a map."""
+    kept = list(judged)
+    while kept:
+        xs, ys = (Counter(each.point.values[name] for each in kept) for name in (x_name, y_name))
+        if len(kept) == len(xs) * len(ys):
+            return kept if min(len(xs), len(ys)) > 1 and len(kept) >= _LEAST_CELLS else []
+        fill = [(count / len(ys), x_name, x) for x, count in xs.items()]
+        fill += [(count / len(xs), y_name, y) for y, count in ys.items()]
+        _, name, value = min(fill, key=lambda each: each[0])
+        kept = [each for each in kept if each.point.values[name] != value]
+    return []
 
 
 def draw_winners(
@@ -54,19 +80,16 @@ def draw_winners(
     axes = _grid([x_axis.show(x) for x in xs], [y_axis.show(y) for y in ys], titles)
     for column, x in enumerate(xs):
         for row, y in enumerate(ys):
-            if (x, y) not in cells:
-                axes.text(column, row, "not measured", ha="center", va="center", size=8, c=FAINT)
-                continue
             verdict = cells[x, y].verdict
             if verdict.is_too_noisy:
                 axes.text(column, row, "too noisy", ha="center", va="center", size=8.5)
                 continue
             gain = verdict.gain_over(verdict.baseline)
-            note = [f"{times(gain.value)} the baseline"] if gain else []
+            note = [f"{times(gain.value)} faster"] if gain else []
             note += ["(a tie)"] if verdict.is_tie else []
             note += ["(see the warnings)"] if cells[x, y].point.conditions else []
             name = verdict.choice.name
-            _cell(axes, column, row, to_rgb(looks[name].colour), [name, *note])
+            _cell(axes, column, row, to_rgb(looks[name].colour), [*_broken(name), *note])
     return _finish(axes)
 
 
@@ -89,7 +112,7 @@ def draw_knob_map(along: Slice, strategy: Strategy, marks: Sequence[str], title:
         medians = {setting: statistics.median(case.times) for setting, case in column.items()}
         for setting, case in column.items():
             loss = medians[setting] / min(medians.values())
-            lines = [f"{duration(medians[setting])}, {times(loss)} the best"]
+            lines = [f"{duration(medians[setting])}, {times(loss)}"]
             for counter, _, label in (mark.partition("=") for mark in marks):
                 if (marked := case.counters.get(counter)) is None:
                     continue

@@ -2,11 +2,13 @@
 
 import io
 import re
+import textwrap
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import matplotlib
 from matplotlib.axis import Axis as PlotAxis
+from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.ticker import FixedLocator, FuncFormatter, LogLocator, NullFormatter, NullLocator
 
@@ -25,6 +27,8 @@ _MARKERS = ("o", "s", "^", "D", "v", "P", "X")
 
 INK = "#222222"
 FAINT = "#777777"
+WIDTH_INCHES = 6.2
+"""A figure this narrow can still be read when a phone shrinks it to fit."""
 
 matplotlib.rcParams.update(
     {
@@ -70,6 +74,19 @@ def printable(text: str) -> str:
     return without_controls(text[:110])
 
 
+def readable(colour: str) -> tuple[float, float, float]:
+    """The same hue, dark enough for text on white."""
+    red, green, blue = to_rgb(colour)
+    scale = min(0.36 / max(0.299 * red + 0.587 * green + 0.114 * blue, 0.01), 1)
+    return red * scale, green * scale, blue * scale
+
+
+def set_title(figure: Figure, title: str) -> None:
+    columns = int(figure.get_figwidth() * 13)
+    lines = textwrap.wrap(without_controls(title[:300]), columns, max_lines=2)
+    figure.text(0.01, 1 - 0.06 / figure.get_figheight(), "\n".join(lines), va="top", size=9.5)
+
+
 def drawn_interval(timing: Timing) -> tuple[float, float] | None:
     """An interval from too few samples is unbounded, and is then not drawn."""
     low, high = timing.interval
@@ -90,7 +107,7 @@ def label_log_scale(axis: PlotAxis, show: Callable[[float], str]) -> None:
 
 def label_values(plot_axis: PlotAxis, axis: Axis, places: dict[float, float]) -> None:
     """Ticks at measured values, given as place to value, as far as their labels have room."""
-    room = (max(places) - min(places)) / 9
+    room = (max(places) - min(places)) / 7.5
     kept: list[float] = []
     for place in sorted(places):
         if not kept or place - kept[-1] >= room:

@@ -1,5 +1,6 @@
 """A report before it has a format. Every string in it is plain text, and the writers escape it."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 
@@ -20,6 +21,7 @@ class Paragraph:
 class Link:
     text: str
     anchor: str
+    """That of a Section."""
 
 
 @dataclass(frozen=True)
@@ -59,4 +61,31 @@ class Fold:
     blocks: list["Block"] = field(default_factory=list)
 
 
-Block = Heading | Paragraph | Table | Pictures | Source | Fold
+@dataclass(frozen=True)
+class Picker:
+    """A box for the reader's own size. Only the HTML page has these, as they need its script."""
+
+    prompt: str
+    example: str
+    choices: list[dict[str, object]]
+    """For each setting of the other axes, its `title` and its `ranges`."""
+
+
+@dataclass(frozen=True)
+class Section:
+    """One study. In Markdown it is a page of its own."""
+
+    title: str
+    anchor: str
+    blocks: list["Block"]
+
+
+Block = Heading | Paragraph | Table | Pictures | Source | Fold | Picker | Section
+
+
+def pictures_in(blocks: Iterable[Block]) -> Iterator[Picture]:
+    for block in blocks:
+        if isinstance(block, Pictures):
+            yield from block.pictures
+        elif isinstance(block, Fold | Section):
+            yield from pictures_in(block.blocks)

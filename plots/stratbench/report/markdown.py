@@ -1,12 +1,23 @@
-"""The report as Markdown, with its pictures in files beside it."""
+"""The report as Markdown: a page of answers, a page for each study, and pictures beside them."""
 
 import html
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
-from stratbench.report.document import Block, Fold, Heading, Link, Paragraph, Pictures, Table
+from stratbench.report.document import (
+    Block,
+    Fold,
+    Heading,
+    Link,
+    Paragraph,
+    Pictures,
+    Section,
+    Table,
+)
 
 PICTURE_FOLDER = "report_figures"
+PAGE_FOLDER = "report_studies"
+MARK = "<!-- stratbench wrote this page, and replaces it with each new report. -->"
 
 # An underscore inside a word is no emphasis. The last three would be turned into links.
 _MARKUP = re.compile(r"[\\`*\[\]|~$#@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", re.IGNORECASE)
@@ -19,7 +30,9 @@ def escape(text: str) -> str:
 
 def _row(cells: Iterable[str | Link]) -> str:
     shown = (
-        f"[{escape(cell.text)}](#{cell.anchor})" if isinstance(cell, Link) else escape(cell)
+        f"[{escape(cell.text)}]({PAGE_FOLDER}/{cell.anchor}.md)"
+        if isinstance(cell, Link)
+        else escape(cell)
         for cell in cells
     )
     return f"| {' | '.join(shown)} |"
@@ -28,9 +41,8 @@ def _row(cells: Iterable[str | Link]) -> str:
 def _pieces(blocks: Iterable[Block]) -> Iterator[str]:
     for block in blocks:
         match block:
-            case Heading(level, text, anchor):
-                target = f'<a id="{anchor}"></a>\n\n' if anchor else ""
-                yield f"{target}{'#' * level} {escape(text)}"
+            case Heading(level, text):
+                yield f"{'#' * level} {escape(text)}"
             case Paragraph(text, warning):
                 # At the start of a line these would begin a list or a rule.
                 line = re.sub(r"^(\d*)([-+=.)])", r"\1\\\2", escape(text))
@@ -39,12 +51,18 @@ def _pieces(blocks: Iterable[Block]) -> Iterator[str]:
                 yield "\n".join([_row(head), "|" + "---|" * len(head), *map(_row, rows)])
             case Pictures(pictures):
                 for each in pictures:
-                    yield f"![{escape(each.description)}]({PICTURE_FOLDER}/{each.name}.svg)"
+                    yield f"![{escape(each.description)}](../{PICTURE_FOLDER}/{each.name}.svg)"
             case Fold(title, inner):
                 yield f"<details><summary>{html.escape(' '.join(title.split()))}</summary>"
                 yield from _pieces(inner)
                 yield "</details>"
 
 
-def to_markdown(blocks: Iterable[Block]) -> str:
-    return "\n\n".join(_pieces(blocks)) + "\n"
+def to_markdown(blocks: Sequence[Block]) -> dict[str, str]:
+    """Each page by its path, with the page of answers first."""
+    pages = {"report.md": list(_pieces(blocks))}
+    for each in blocks:
+        if isinstance(each, Section):
+            top = [f"# {escape(each.title)}", "[All answers](../report.md)"]
+            pages[f"{PAGE_FOLDER}/{each.anchor}.md"] = [*top, *_pieces(each.blocks)]
+    return {path: "\n\n".join([MARK, *pieces]) + "\n" for path, pieces in pages.items()}

@@ -1,16 +1,17 @@
-"""The whole report, from the table of answers on its first screen to the machines at its end."""
+"""The whole report, from the answers on its first screen to the machines at its end."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from stratbench import phrases
 from stratbench.analysis.nodes import OddNode, alike_groups, odd_nodes
 from stratbench.analysis.rules import weigh_rules
 from stratbench.analysis.statistics import NOISE_BAND, TIE_BAND
-from stratbench.analysis.verdicts import headline, judge
+from stratbench.analysis.verdicts import judge
 from stratbench.figures.style import assign_looks
-from stratbench.model import Run, caution
+from stratbench.model import Run
 from stratbench.quantities import counted, times
-from stratbench.report.document import Block, Heading, Link, Paragraph, Table
+from stratbench.report.document import Block, Fold, Heading, Link, Paragraph, Table
 from stratbench.report.pictures import slug
 from stratbench.report.study_section import Measured, study_section
 from stratbench.report.tables import Row
@@ -18,6 +19,7 @@ from stratbench.report.tables import Row
 _MOST_SIDE_BY_SIDE = 4
 
 _HOW_TO_READ = (
+    "Each answer is at its study's default point, and each range moves one axis away from there. "
     "Every time is host wall time for one whole job, from inputs in place to a usable answer, and "
     "only cases that gave the right answer have one. Times are medians, and ranges in brackets are "
     "95% intervals. One strategy beats another if the whole interval of their ratio is beyond "
@@ -25,7 +27,7 @@ _HOW_TO_READ = (
     "recommended; if it is wider, the race is too noisy to call. "
     "A rival is what an expert would use "
     "instead, such as a library's call or the CPU. Output with gaps is never recommended. "
-    "The floor is one launch plus the "
+    "The floor, or hardware limit, is one launch plus the "
     "longest of the job's device traffic, link traffic and arithmetic, at ceilings probed in the "
     "same run. It is left out where the data fits in L2. A verdict holds for its own GPU only."
 )
@@ -42,36 +44,30 @@ def _shown_in_full(runs: Sequence[Run], odd: list[OddNode]) -> list[Run]:
     return shown
 
 
-def _answers(studies: dict[str, list[Measured]], several: bool) -> Table:
-    rows: list[Row] = []
-    for name, measured in studies.items():
-        for each in measured:
-            study = each.result.study
-            shown = headline(study, each.judged)
-            if shown is None:
-                said = ["nothing could be measured", "", ""]
-            elif study.is_race:
-                verdict, place = shown.verdict, study.describe(shown.point.values)
-                tie = " (simplest of a tie)" * verdict.is_tie
-                gain = None if verdict.is_too_noisy else verdict.gain_over(verdict.baseline)
-                where = f", at {place}" * bool(place) + caution([shown.point])
-                said = [phrases.short_answer(verdict) + tie + where]
-                said += [
-                    f"{times(gain.value)} over {study.baseline}"
-                    if gain
-                    else phrases.gain_over_baseline(verdict),
-                    phrases.short_gain_over_rival(verdict) or "no rival was raced",
-                ]
-            else:
-                said = [f"a list of {counted(len(shown.verdict.entries), 'price')}", "", ""]
-            question = Link(study.question, slug(name)) if each is measured[0] else ""
-            rows.append([question, *[each.label] * several, *said])
-    middle = ["Machine", "Answer"] if several else ["Answer on this GPU"]
-    return Table(
-        ["Question", *middle, "Gain over the usual code", "Gain over the best rival"],
-        rows,
-        prose=True,
-    )
+def _answer_cells(each: Measured) -> list[str]:
+    if (answer := each.answer) is None:
+        return ["Nothing could be measured.", "", "", ""]
+    return [
+        answer.sentence,
+        " ".join(answer.elsewhere),
+        answer.gain_in_words(answer.verdict.baseline, "usual code"),
+        answer.gain_in_words(answer.verdict.best_rival, "best rival"),
+    ]
+
+
+def _answers(studies: list[list[Measured]], several: bool) -> Iterator[Block]:
+    head = ["Question", *["Machine"] * several, "Answer", "What wins elsewhere"]
+    head += ["Gain over the usual code", "Gain over the best rival"]
+    for topic, members in groupby(studies, key=lambda measured: measured[0].result.study.topic):
+        rows: list[Row] = []
+        for measured in members:
+            study = measured[0].result.study
+            for each in measured:
+                question = Link(study.question, slug(study.name)) if each is measured[0] else ""
+                rows.append([question, *[each.label] * several, *_answer_cells(each)])
+        if topic:
+            yield Heading(3, topic)
+        yield Table(head, rows, prose=True)
 
 
 def _rules(runs: Sequence[Run]) -> Iterator[Block]:
@@ -137,11 +133,14 @@ def outline(runs: Sequence[Run], notice: str = "") -> list[Block]:
     blocks: list[Block] = [Heading(1, title)]
     warnings = [notice] * bool(notice) + node_findings(odd) + warnings_of(runs)
     blocks += [Paragraph(text, warning=True) for text in warnings]
-    blocks += [_answers(studies, len(shown) > 1), Paragraph(_HOW_TO_READ)]
+    ordered = sorted(studies.values(), key=lambda each: max(m.result.study.order for m in each))
+    blocks += [
+        *_answers(ordered, len(shown) > 1),
+        Fold("How to read this", [Paragraph(_HOW_TO_READ)]),
+    ]
     if len(shown) < len(runs):
         blocks.append(Paragraph(f"{len(shown)} of {len(runs)} runs are shown; the CSV has all."))
     if not odd and any(len(group) > 1 for group in alike_groups(list(runs))):
         blocks.append(Paragraph("No run differs from the others on the same kind of machine."))
-    for measured in studies.values():
-        blocks += study_section(measured, looks)
-    return [*blocks, *_rules(shown), Heading(2, "Machines", "the-machines"), _machines(runs)]
+    blocks += [study_section(measured, looks) for measured in ordered]
+    return [*blocks, *_rules(shown), Heading(2, "Machines"), _machines(runs)]

@@ -3,37 +3,47 @@
 import re
 from pathlib import Path
 
-from stratbench.report.markdown import PICTURE_FOLDER
+from stratbench.report.markdown import MARK, PAGE_FOLDER, PICTURE_FOLDER
 
-# Released reports carry no mark, so each file is known by how it has always begun.
+_MARKED = re.escape(MARK.encode())
+# The first release's files carry no mark, so each is known by how it has always begun.
 _OPENINGS = {
     "report.html": rb"<!doctype html>.{0,400}<title>stratbench report</title>",
-    "report.md": rb"# stratbench( on [^\n]*)?\n\n(> [^\n]*\n\n)*\| Question \|",
+    "report.md": _MARKED + rb"|# stratbench( on [^\n]*)?\n\n(> [^\n]*\n\n)*\| Question \|",
     "results.csv": rb"machine,study,strategy,knob,setting,repetition,time_us,",
 }
 
 
-def _is_earlier_report(path: Path) -> bool:
+def _begins_with(path: Path, opening: bytes) -> bool:
     if not path.is_file():
         return False
     with path.open("rb") as file:
-        return re.match(_OPENINGS[path.name], file.read(2**20), re.DOTALL) is not None
+        return re.match(opening, file.read(2**20), re.DOTALL) is not None
 
 
-def earlier_pictures(folder: Path) -> set[Path]:
-    """Those that the folder's report shows. A copy under another name is the user's."""
-    if not _is_earlier_report(page := folder / "report.md"):
-        return set()
-    text = page.read_text(encoding="utf-8", errors="replace")
-    shown = {folder / link for link in re.findall(rf"\(({PICTURE_FOLDER}/[\w-]+\.svg)\)", text)}
-    return {path for path in shown if path.is_file()}
+def _linked_from(page: Path, link: str) -> list[str]:
+    return re.findall(
+        rf"\((?:\.\./)?({link})\)", page.read_text(encoding="utf-8", errors="replace")
+    )
 
 
-def foreign_file(folder: Path, picture_names: list[str]) -> Path | None:
-    """A file of the user's that a report in this folder would replace."""
-    pictures = folder / PICTURE_FOLDER
-    if pictures.exists() and not pictures.is_dir():
-        return pictures
-    foreign = [folder / name for name in _OPENINGS if not _is_earlier_report(folder / name)]
-    foreign += sorted({pictures / name for name in picture_names} - earlier_pictures(folder))
-    return next((path for path in foreign if path.exists()), None)
+def earlier_files(folder: Path) -> set[Path]:
+    """Those of the folder's report. A copy under another name is the user's."""
+    ours = {folder / name for name, how in _OPENINGS.items() if _begins_with(folder / name, how)}
+    if (first := folder / "report.md") not in ours:
+        return ours
+    linked = (folder / link for link in _linked_from(first, rf"{PAGE_FOLDER}/[\w-]+\.md"))
+    pages = [first, *(page for page in linked if _begins_with(page, _MARKED))]
+    shown = (
+        link for page in pages for link in _linked_from(page, rf"{PICTURE_FOLDER}/[\w-]+\.svg")
+    )
+    return ours | set(pages) | {folder / link for link in shown if (folder / link).is_file()}
+
+
+def foreign_file(folder: Path, names: list[str]) -> Path | None:
+    """A file of the user's that a report of these files would replace."""
+    in_the_way = [
+        folder / name for name in (PICTURE_FOLDER, PAGE_FOLDER) if (folder / name).is_file()
+    ]
+    in_the_way += sorted({folder / name for name in names} - earlier_files(folder))
+    return next((path for path in in_the_way if path.exists()), None)

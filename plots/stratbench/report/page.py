@@ -1,6 +1,10 @@
-"""The report as one HTML page that needs no other file, no network and no script."""
+"""The report as one HTML page that needs no other file and no network."""
 
+import base64
+import hashlib
+import json
 from collections.abc import Sequence
+from pathlib import Path
 from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -20,4 +24,10 @@ def to_html(blocks: Sequence[Block]) -> str:
     environment.filters["data_url"] = lambda svg: (
         "data:image/svg+xml," + quote(svg, safe=" /=:;,()")
     )
-    return environment.get_template("page.html.jinja").render(blocks=blocks)
+    environment.filters["as_json"] = json.dumps
+    # The page allows only this one script to run, which it names by its hash.
+    script = Path(__file__).with_name("picker.js").read_text(encoding="utf-8")
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    return environment.get_template("page.html.jinja").render(
+        blocks=blocks, script=script, script_hash=digest
+    )

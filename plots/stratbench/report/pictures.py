@@ -5,15 +5,15 @@ import zlib
 from collections.abc import Iterator, Mapping
 
 from stratbench.analysis.ranges import group_by_others, slices_along
-from stratbench.analysis.verdicts import Judged, headline
+from stratbench.analysis.verdicts import Judged, distance, headline
 from stratbench.figures.dots import draw_dots
 from stratbench.figures.lines import draw_lines, measure_for
-from stratbench.figures.maps import draw_knob_map, draw_winners
+from stratbench.figures.maps import draw_knob_map, draw_winners, filled_grid
 from stratbench.figures.style import Look
 from stratbench.model import Figure, Study, Value
 from stratbench.report.document import Picture
 
-MOST_PANELS = 12
+MOST_PANELS = 4
 """Of one figure. A sweep with more slices has the rest in its tables and its CSV."""
 
 
@@ -45,23 +45,31 @@ class Painter:
             # A point that narrows one row would leave the rest of its column empty.
             planned = [each for each in judged if not each.point.narrows]
             for fixed, members in group_by_others(planned, figure.x, figure.y)[:MOST_PANELS]:
-                if all(len({m.point.values[n] for m in members}) > 1 for n in (figure.x, figure.y)):
-                    title = self._title(fixed, "what to use")
-                    svg = draw_winners(axis, study.axes[figure.y], members, self._looks, title)
+                if filled := filled_grid(figure.x, figure.y, members):
+                    title = self._title(fixed, f"What to use, and its gain over {study.baseline}")
+                    svg = draw_winners(axis, study.axes[figure.y], filled, self._looks, title)
                     yield self._picture(f"winners by {figure.x} and {figure.y}", fixed, svg)
-        for along in slices_along(axis, judged)[:MOST_PANELS]:
+        slices = sorted(
+            slices_along(axis, judged), key=lambda s: distance(s.others, study.defaults)
+        )
+        # A line of two points is drawn only where it is the figure's first.
+        slices[1:] = [along for along in slices[1:] if len(along.points) > 2]
+        for along in slices[:MOST_PANELS]:
             what = f"{figure.kind} by {figure.x}"
             if figure.kind in ("time", "time_per_unit", "throughput", "counters"):
                 measure, title = measure_for(figure.kind, study.unit), self._title(along.others)
                 svg = draw_lines(study, along, measure, figure.names, self._looks, title)
                 yield self._picture(what, along.others, svg)
             elif figure.kind == "knob_map" and figure.strategy in study.strategies:
-                title = self._title(along.others, figure.strategy)
+                title = self._title(
+                    along.others, f"{figure.strategy}: each time, and its ratio to the best"
+                )
                 strategy = study.strategies[figure.strategy]
                 if drawn := draw_knob_map(along, strategy, figure.names, title):
                     yield self._picture(f"{what} for {figure.strategy}", along.others, drawn)
 
     def race(self, judged: list[Judged]) -> dict[str, Picture]:
+        """The first is the study's main figure."""
         drawn = (figure for figure in self._study.figures if figure.kind != "pairs")
         pictures = dict(each for f in drawn for each in self._panels(f, judged))
         if not pictures and (shown := headline(self._study, judged)):

@@ -5,11 +5,22 @@ from dataclasses import dataclass
 
 from stratbench import phrases
 from stratbench.analysis.verdicts import Judged, headline
+from stratbench.answers import Answer, answer_of
 from stratbench.figures.style import Look
 from stratbench.model import Result, Study, caution
 from stratbench.quantities import counted, duration
 from stratbench.report import tables
-from stratbench.report.document import Block, Fold, Heading, Paragraph, Picture, Pictures, Source
+from stratbench.report.document import (
+    Block,
+    Fold,
+    Heading,
+    Paragraph,
+    Picture,
+    Pictures,
+    Section,
+    Source,
+)
+from stratbench.report.picker import picker
 from stratbench.report.pictures import Painter, slug
 
 
@@ -21,6 +32,10 @@ class Measured:
     picture_prefix: str
     result: Result
     judged: list[Judged]
+
+    @property
+    def answer(self) -> Answer | None:
+        return answer_of(self.result.study, self.judged)
 
 
 def _summary(each: Measured) -> str:
@@ -40,10 +55,13 @@ def _pictures(measured: list[Measured], looks: Mapping[str, Look]) -> Iterator[B
         paint = painter.race if each.result.study.is_race else painter.prices
         for key, picture in paint(each.judged).items():
             rows.setdefault(key, []).append(picture)
-    if len(measured) > 1:
-        yield from map(Pictures, rows.values())
-    elif rows:
-        yield Pictures([row[0] for row in rows.values()])
+    if not rows:
+        return
+    main, *others = rows.values()
+    yield Pictures(main)
+    if others:
+        grouped = others if len(measured) > 1 else [[row[0] for row in others]]
+        yield Fold(counted(len(others), "more figure"), list(map(Pictures, grouped)))
 
 
 def _point_title(study: Study, each: Judged) -> str:
@@ -58,14 +76,11 @@ def _race_tables(each: Measured) -> Iterator[Block]:
     study = each.result.study
     if (shown := headline(study, each.judged)) is None:
         return
-    yield Heading(4, f"Every strategy at {_point_title(study, shown)}")
-    yield tables.standings(study, shown)
-    if (leads := tables.leads(study, each.judged)).rows:
-        yield Heading(4, "Ranges and crossovers")
-        yield leads
     yield from tables.declared(study, each.judged)
-    yield Heading(4, "The verdict at each point")
-    yield tables.verdicts(study, each.judged)
+    yield Fold(f"Every strategy at {_point_title(study, shown)}", [tables.standings(study, shown)])
+    if (leads := tables.leads(study, each.judged)).rows:
+        yield Fold("Ranges and crossovers", [leads])
+    yield Fold("The verdict at each point", [tables.verdicts(study, each.judged)])
     others = Fold("Every strategy at the other points")
     for point in each.judged:
         if point is not shown:
@@ -95,11 +110,15 @@ def _machine_part(each: Measured) -> Iterator[Block]:
         yield Fold(counted(skipped, "skipped case"), [tables.untimed(result, failed=False)])
 
 
-def study_section(measured: list[Measured], looks: Mapping[str, Look]) -> Iterator[Block]:
+def _blocks(measured: list[Measured], looks: Mapping[str, Look]) -> Iterator[Block]:
     study = measured[0].result.study
-    yield Heading(2, f"{study.name}: {study.question}", slug(study.name))
-    if study.is_race:
-        yield from (Paragraph(_summary(each)) for each in measured)
+    for each in measured if study.is_race else ():
+        answer = each.answer
+        if answer and each is measured[0]:
+            yield Paragraph(" ".join([answer.sentence, *answer.elsewhere]))
+        yield Paragraph(_summary(each))
+        if box := answer and picker(answer, each.label):
+            yield box
     yield from _pictures(measured, looks)
     for each in measured:
         if len(measured) > 1:
@@ -109,3 +128,9 @@ def study_section(measured: list[Measured], looks: Mapping[str, Look]) -> Iterat
     yield Fold(
         "The strategies, simplest first, and their source", [tables.strategies(study), *sources]
     )
+
+
+def study_section(measured: list[Measured], looks: Mapping[str, Look]) -> Section:
+    study = measured[0].result.study
+    title = f"{study.name}: {study.question}"
+    return Section(title, slug(study.name), list(_blocks(measured, looks)))

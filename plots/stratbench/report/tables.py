@@ -10,7 +10,7 @@ from stratbench.analysis.verdicts import Entry, Judged
 from stratbench.findings import findings
 from stratbench.model import Figure, Result, Study, caution
 from stratbench.quantities import axis_value, digits, duration, rate, times
-from stratbench.report.document import Block, Link, Paragraph, Table
+from stratbench.report.document import Block, Fold, Link, Paragraph, Table
 
 Row = list[str | Link]
 
@@ -174,7 +174,7 @@ def _pairs(study: Study, figure: Figure, judged: list[Judged]) -> Iterator[Block
         if any(gains) and not each.point.narrows:
             rows.append([study.describe(each.point.values) + caution([each.point]), *gains])
     if rows:
-        yield Paragraph("Like with like: the gain when only one thing changes. Under 1x is a loss.")
+        yield Paragraph("The gain when only one thing changes. Under 1x is a loss.")
         head = ["Point", *(f"{second} over {first}" for first, second in pairs)]
         yield _without_empty_columns(head, rows, prose=True)
 
@@ -199,17 +199,20 @@ def prices_by_size(study: Study, judged: list[Judged]) -> Table:
 
 
 def declared(study: Study, judged: list[Judged]) -> Iterator[Block]:
+    folded = {
+        "saturation": ("Latency and bandwidth", _saturation),
+        "gain": ("What one axis alone gains", _gain),
+        "pairs": ("Like with like", _pairs),
+    }
     for figure in study.figures:
-        if figure.kind == "saturation":
-            yield from _saturation(study, figure, judged)
-        elif figure.kind == "gain":
-            yield from _gain(study, figure, judged)
-        elif figure.kind == "pairs":
-            yield from _pairs(study, figure, judged)
+        if figure.kind in folded:
+            title, tabulate = folded[figure.kind]
+            if blocks := list(tabulate(study, figure, judged)):
+                yield Fold(title, blocks)
         elif figure.kind == "cpu_time":
             yield from _cpu_times(study, judged)
         elif figure.kind == "costs":
-            yield from (Paragraph(line.strip()) for line in findings(study, judged))
+            yield Paragraph(" ".join(map(str.strip, findings(study, judged))))
 
 
 def untimed(result: Result, failed: bool) -> Table:

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from stratbench.model import Run
 from stratbench.printing import say
-from stratbench.report.document import Pictures
+from stratbench.report.document import pictures_in
 from stratbench.report.markdown import PICTURE_FOLDER, to_markdown
 from stratbench.report.outline import outline
-from stratbench.report.ownership import earlier_pictures, foreign_file
+from stratbench.report.ownership import earlier_files, foreign_file
 from stratbench.report.page import to_html
 from stratbench.report.tidy import to_csv
 
@@ -30,25 +30,18 @@ def write_report(runs: Sequence[Run], folder: Path, notice: str = "") -> Path:
         # The reader's browser draws the text, with its own fonts.
         warnings.filterwarnings("ignore", "Glyph .* missing from")
         blocks = outline(runs, notice)
-    pictures = {
-        f"{picture.name}.svg": picture.svg
-        for block in blocks
-        if isinstance(block, Pictures)
-        for picture in block.pictures
-    }
-    while foreign := foreign_file(folder, list(pictures)):
+    # The Markdown pages come first, as they are the record of which files are ours.
+    texts = to_markdown(blocks) | {"results.csv": to_csv(runs)}
+    texts |= {f"{PICTURE_FOLDER}/{each.name}.svg": each.svg for each in pictures_in(blocks)}
+    texts["report.html"] = to_html(blocks)
+    while foreign := foreign_file(folder, list(texts)):
         folder /= "stratbench-report"
         say(f"stratbench did not write {foreign}, so the report goes to {folder}", err=True)
-    stale = earlier_pictures(folder)
-    page = folder / "report.html"
-    # The Markdown page comes first, as it is the record of which pictures are ours.
-    texts = {folder / "report.md": to_markdown(blocks), folder / "results.csv": to_csv(runs)}
-    texts |= {folder / PICTURE_FOLDER / name: svg for name, svg in pictures.items()}
-    texts[page] = to_html(blocks)
 
-    (folder / PICTURE_FOLDER).mkdir(parents=True, exist_ok=True)
-    for path, text in texts.items():
-        _replace(path, text)
-    for path in stale - set(texts):
+    stale = earlier_files(folder) - {folder / name for name in texts}
+    for name, text in texts.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        _replace(folder / name, text)
+    for path in stale:
         path.unlink()
-    return page
+    return folder / "report.html"
