@@ -71,7 +71,9 @@ def test_a_condition_is_said_only_beside_the_verdicts_that_it_touches(tmp_path):
     assert "peak clock" in warnings[3][0]
     stratbench("report", tmp_path)
     rows = [
-        line for line in (tmp_path / "report.md").read_text().splitlines() if "| size 1" in line
+        line
+        for line in (tmp_path / "report_studies/made_up.md").read_text().splitlines()
+        if "| size 1" in line
     ]
     assert ["other process" in row for row in rows] == [False, True] + [False] * 5
 

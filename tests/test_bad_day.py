@@ -57,7 +57,7 @@ def test_a_fault_costs_that_case_only(tmp_path, faulty, reason):
     stratbench("run", built("faulty"), *chosen, "--out", tmp_path, status=1)
     assert list(errors(tmp_path)) == [f"{faulty}/size:2"]
     assert errors(tmp_path)[f"{faulty}/size:2"].startswith(f"failed: {reason}")
-    assert reason in (tmp_path / "report.md").read_text()
+    assert reason in (tmp_path / "report_studies" / "faulty.md").read_text()
 
 
 def test_the_run_goes_on_to_the_next_study(tmp_path):

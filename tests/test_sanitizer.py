@@ -9,7 +9,7 @@ from programs import built, execute, sets
 pytestmark = [pytest.mark.gpu, pytest.mark.alone]
 
 SMALL = {
-    "overheads": "",
+    "overheads": "bytes=0,4099",
     "reduce_loop": "sites=33,1025,40000 passes=6 block=128 batch=4 depth=3",
     "event_loop": "reactions=7,32,70,1100 events=40 batch=16",
     "staging": "table=1000 reads=1 pattern=random,broadcast",
@@ -31,12 +31,12 @@ SMALL = {
     "jacobi": "side=33 block=128 batch=12",
 }
 
-# Only memcheck supports dynamic parallelism. The price list's long kernels use no shared memory,
-# which is all that racecheck looks at, and would take it minutes. It reports hazards inside
-# cuSPARSE's own kernel.
+# Only memcheck supports dynamic parallelism, with which the price list's relocatable rows are
+# linked. Its long kernels use no shared memory, which is all that racecheck looks at, and would
+# take it minutes. racecheck reports hazards inside cuSPARSE's own kernel.
 LEFT_OUT = {
     "memcheck": "^$",
-    "synccheck": "dynamic_parallelism|child_launch|device_launch",
+    "synccheck": "dynamic_parallelism|child_launch|device_launch|relocatable",
     "racecheck": "dynamic_parallelism|device_launch|solver_loop/libraries|"
     "overheads/(child|.*read|.*copy|.*write|link|arithmetic|.*barrier|whole|relocatable)",
 }

@@ -143,7 +143,8 @@ def test_a_seed_gives_other_numbers_which_are_checked_too(study, strategy, setti
 @pytest.mark.gpu
 @pytest.mark.parametrize("study", ["transfer", "batching", "overlap", "staging"])
 def test_the_studies_with_no_answer_to_print_take_a_seed(study):
-    assert check(study, "seed=7") >= runnable(study) - {"memcpy_2d"}
+    only_at_other_points = {"memcpy_2d", "packed_on_host", "write_combined"}
+    assert check(study, "seed=7") == runnable(study) - only_at_other_points
 
 
 def test_a_seed_changes_a_users_trajectories_and_is_no_size(tmp_path):
