@@ -102,6 +102,21 @@ def test_a_busy_moment_of_the_host_is_listed_and_a_slower_strategy_fails(tmp_pat
     command(tmp_path, old, over_the_link(flat(1.15), seed=2), status=1)
 
 
+@pytest.mark.parametrize(
+    ("baseline", "factor", "status"), [("b", 1.07, 0), ("b", 1.15, 1), ("", 1.15, 0), ("", 2, 1)]
+)
+def test_a_lone_point_must_be_slower_than_a_process_could_make_it(
+    tmp_path, baseline, factor, status
+):
+    def lone(time):
+        raw = result({"a": flat(time), "b": flat(2)}, [{"size": 1}], noise=0.002, seed=time)
+        raw["study"]["baseline"] = baseline
+        return raw
+
+    said = json.loads(command(tmp_path, lone(1), lone(factor), "--json", status=status))
+    assert said["slowdowns" if status else "unconfirmed"] == ["made_up/a/size:1"]
+
+
 def test_several_runs_a_side_show_which_case_is_unsteady(tmp_path):
     for side, unsteady in (("old", [1, 1.4, 1.1]), ("new", [1.5, 1, 1.35])):
         for number, time in enumerate(unsteady):

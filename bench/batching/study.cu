@@ -108,7 +108,7 @@ int main(int argc, char** argv) {
       "piece=64,4KiB pieces=2048",
       "piece=8KiB,1MiB pieces=1",
       "spacing=even piece=64,4KiB pieces=16,256",
-      "direction=to_device source=pinned,pageable piece=64,4KiB,32KiB pieces=2,16,256,1024",
+      "direction=to_device source=pinned,pageable piece=64,4KiB,16KiB pieces=2,16,256,1024",
       "pieces=16,256 neighbour=compute"};
   study.full = {"piece=4,64,1001,4KiB,8KiB,64KiB,256KiB pieces=1,2,4,16,64,256,2048",
                 "spacing=even piece=4,64,1001,4KiB,256KiB pieces=2,16,256,2048",

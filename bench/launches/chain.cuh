@@ -17,7 +17,7 @@ class Chain {
       : random_(seed),
         input_(static_cast<size_t>(blocks) * kBlock),
         arguments_(PinnedBuffer<Arguments<Bytes>>::zeroed(kernels)),
-        job_{{on_device_.data(), even_.data(), odd_.data(), blocks, busy_cycles},
+        job_{{on_device_.data(), values_.data(), blocks, busy_cycles},
              arguments_.data(),
              kernels_.data(),
              kernels,
@@ -30,7 +30,8 @@ class Chain {
   [[nodiscard]] const Job<Bytes>& job() const { return job_; }
 
   void draw_input() {
-    for (uint32_t& value : input_) value = draw();
+    for (size_t i = 0; i < input_.size(); ++i)
+      input_[i] = i < kPeriod ? draw() : input_[i - kPeriod];
     on_device_.assign(input_.data());
   }
 
@@ -41,29 +42,25 @@ class Chain {
     kernels_[0] = kernels_[0] == job_.most_kernels ? job_.most_kernels - 1 : job_.most_kernels;
   }
 
-  void fill_outputs(int byte) const {
-    even_.fill_bytes(byte);
-    odd_.fill_bytes(byte);
-  }
+  void fill_output(int byte) const { values_.fill_bytes(byte); }
 
-  /// The steps together are one multiplication and one addition, of a value that many blocks on.
   void check(const uint32_t* answer) const {
-    uint32_t factor = 1;
-    uint32_t addend = 0;
+    std::vector<uint32_t> due(input_.data(), input_.data() + std::min(input_.size(), kPeriod));
     for (int kernel = 0; kernel < kernels_[0]; ++kernel) {
-      factor *= kFactor;
-      addend = kFactor * addend + arguments_[kernel].addend();
+      const uint32_t operand = arguments_[kernel].operand();
+      for (uint32_t& value : due) value = kernel % 2 == 0 ? value + operand : value ^ operand;
     }
     std::vector<uint32_t> found(input_.size());
-    STRATBENCH_CHECK(cudaMemcpy(found.data(), answer, even_.bytes(), cudaMemcpyDefault));
-    const size_t shift = static_cast<size_t>(kernels_[0]) * kBlock;
+    STRATBENCH_CHECK(cudaMemcpy(found.data(), answer, values_.bytes(), cudaMemcpyDefault));
     for (size_t i = 0; i < found.size(); ++i) {
-      bench::expect_equal(found[i], factor * input_[(i + shift) % found.size()] + addend, "value ",
-                          i);
+      bench::expect_equal(found[i], due[i % kPeriod], "value ", i);
     }
   }
 
  private:
+  /// The input repeats, so that the right answer is quick to work out for any grid.
+  static constexpr size_t kPeriod = 1021;
+
   uint32_t draw() { return static_cast<uint32_t>(random_.below(uint64_t{1} << 32U)); }
 
   void draw_arguments() {
@@ -76,8 +73,7 @@ class Chain {
   bench::SplitMix random_;
   std::vector<uint32_t> input_;
   DeviceBuffer<uint32_t> on_device_{input_.size()};
-  DeviceBuffer<uint32_t> even_{input_.size()};
-  DeviceBuffer<uint32_t> odd_{input_.size()};
+  DeviceBuffer<uint32_t> values_{input_.size()};
   PinnedBuffer<Arguments<Bytes>> arguments_;
   PinnedBuffer<int> kernels_{1};
   Job<Bytes> job_;

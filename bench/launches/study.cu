@@ -34,7 +34,7 @@ class Replays : public WorkloadDefaults {
 
   template <class Strategy>
   void poison(Strategy&) {
-    chain_.fill_outputs(kPoison);
+    chain_.fill_output(kPoison);
   }
 
   template <class Strategy>
@@ -92,7 +92,7 @@ int main(int argc, char** argv) {
       Axis::real("duration", "Time for which each block works; 0 is an empty kernel", 0, 0, 1000)
           .in("µs"),
       Axis::count("blocks", "Blocks of 128 threads in each kernel", 32, 1, 65536),
-      Axis::count("arguments", "Size of a kernel's arguments, beside two pointers", 8, 8, 4000)
+      Axis::count("arguments", "Size of a kernel's arguments, beside its arrays", 8, 8, 4000)
           .only({"8", "256", "4000"})
           .in("bytes")
           .optional(),

@@ -17,11 +17,8 @@ def amount(axis: Axis, low: float, high: float | None = None) -> str:
     if high is None or high == low:
         if axis.name == "bytes":
             return f"at {axis.show(low)}"
-        return (
-            f"at {axis.show(low)} {axis.name}"
-            if is_plural and low != 1
-            else f"at {axis.name} {axis.show(low)}"
-        )
+        noun = re.sub("(?<!ie)s$", "", axis.name) if low == 1 else axis.name
+        return f"at {axis.show(low)} {noun}" if is_plural else f"at {axis.name} {axis.show(low)}"
     span = f"{axis.show(low)} to {axis.show(high)}"
     if axis.name == "bytes":
         return f"from {span}"
@@ -137,9 +134,10 @@ class Answer:
             changed = {k: v for k, v in each.point.values.items() if v != values[k]}
             axes = self.study.axes
             kinds = [(k, v) for k, v in changed.items() if isinstance(v, str)]
-            kinds += [(k, "set") for k in changed if values[k] == axes[k].unset]
+            kinds += [(k, "") for k in changed if values[k] == axes[k].unset]
             if kinds and not seen.issuperset(kinds) and not each.point.narrows:
-                seen.update(kinds)
+                # An axis that is unset by default is followed until another strategy wins.
+                seen.update(kind for kind in kinds if kind[1] or self._beaten_at(each))
                 if self._beaten_at(each):
                     winner = each.verdict.choice.name
                     if not any(name == winner and set(kinds) > known for name, known in said):

@@ -115,14 +115,18 @@ def cpu_use(entry: Entry) -> str:
     return f"a core is {entry.cpu_time / entry.timing.median:.0%} busy"
 
 
+def _loss(microseconds: float) -> str:
+    return duration(microseconds) if microseconds >= 1 else "under 1 µs"
+
+
 def cost_to_neighbour(verdict: Verdict) -> str:
     """A strategy can win beside other work by starving it."""
     if (lost := verdict.choice.neighbour_loss) is None:
         return ""
-    said = f"Each job sets the neighbour back by {duration(lost)}"
+    said = f"Each job sets the neighbour back by {_loss(lost)}"
     baseline = verdict.baseline
     if baseline and baseline is not verdict.choice and baseline.neighbour_loss is not None:
-        said += f", against {duration(baseline.neighbour_loss)} for {baseline.name}"
+        said += f", against {_loss(baseline.neighbour_loss)} for {baseline.name}"
     return f"{said}."
 
 

@@ -14,9 +14,9 @@ namespace stratbench::launches {
 template <int Bytes>
 __global__ void run_dependent_step(Step step, const __grid_constant__ Arguments<Bytes> arguments) {
   let_next_kernel_start();
-  const uint32_t addend = arguments.addend();
+  const uint32_t operand = arguments.operand();
   wait_for_previous_kernel();
-  step.work(blockIdx.x, gridDim.x, addend);
+  step.work(blockIdx.x, gridDim.x, operand);
 }
 
 /// The first kernel follows whatever the stream holds, which need not be a kernel.

@@ -5,7 +5,7 @@ namespace {
 
 template <int Bytes>
 __global__ void child(Step step, Arguments<Bytes> arguments) {
-  step.work(blockIdx.x, gridDim.x, arguments.addend());
+  step.work(blockIdx.x, gridDim.x, arguments.operand());
 }
 
 // Launches from one block into the default stream run in order.

@@ -19,9 +19,9 @@ __global__ void run_indirect_step(Step step, const Arguments<Bytes>* arguments, 
   let_next_kernel_start();
   // The upload ended before the first kernel began, so these reads need not wait.
   const bool is_needed = kernel < *kernels;
-  const uint32_t addend = arguments[kernel].addend();
+  const uint32_t operand = arguments[kernel].operand();
   wait_for_previous_kernel();
-  if (is_needed) step.work(blockIdx.x, gridDim.x, addend);
+  if (is_needed) step.work(blockIdx.x, gridDim.x, operand);
 }
 
 template <int Bytes, LaunchKind Kind>

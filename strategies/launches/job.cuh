@@ -1,8 +1,12 @@
-// The job of launches: run a chain of short kernels, each of which reads what the one before wrote.
+// The job of launches: run a chain of short kernels, each of which changes what the one before
+// left.
 //
-// A kernel multiplies the values of the next block and adds a number from its arguments. These
-// steps do not commute, so the answer is right only if every kernel ran, in order, with the
-// arguments of this replay. `run` and `enqueue` return where on the device the answer is.
+// The kernels take turns to add a number from their arguments to every value, and to exclusive-or
+// one into it. These do not commute, and another block has each value in each kernel. So the answer
+// is right only if every kernel ran, in order, with the arguments of this replay. An atomic whose
+// result is unused does not wait for memory, which keeps the kernel as good as empty.
+//
+// `run` and `enqueue` return where on the device the answer is.
 // A strategy serves one thread and one stream at a time, on the device that it was constructed on.
 #pragma once
 
@@ -15,50 +19,52 @@
 namespace stratbench::launches {
 
 inline constexpr int kBlock = 128;
-inline constexpr uint32_t kFactor = 2654435761U;
 
 /// What a kernel is given by value, beside its arrays.
 template <int Bytes>
 struct Arguments {
   uint32_t words[Bytes / sizeof(uint32_t)];
 
-  [[nodiscard]] __host__ __device__ uint32_t addend() const {
+  [[nodiscard]] __host__ __device__ uint32_t operand() const {
     return words[0] + words[Bytes / sizeof(uint32_t) - 1];
   }
 };
 
 /// One kernel's part of the chain.
 struct Step {
-  const uint32_t* from;
-  uint32_t* to;
+  const uint32_t* input;  ///< Only the first kernel has it.
+  uint32_t* values;
   int busy_cycles;
+  int rotation;
+  bool adds;
 
   /// The work of block `block` of `blocks`.
-  __device__ void work(unsigned block, unsigned blocks, uint32_t addend) const {
+  __device__ void work(int block, int blocks, uint32_t operand) const {
     if (busy_cycles > 0) {
       for (const long long start = clock64(); clock64() - start < busy_cycles;) {
       }
     }
-    const unsigned next = block + 1 == blocks ? 0 : block + 1;
-    const unsigned thread = threadIdx.x % kBlock;
-    to[block * kBlock + thread] = kFactor * from[next * kBlock + thread] + addend;
+    const int rotated = block + rotation < blocks ? block + rotation : block + rotation - blocks;
+    const unsigned i = rotated * kBlock + threadIdx.x % kBlock;
+    if (input != nullptr) {
+      values[i] = input[i] + operand;
+    } else if (adds) {
+      atomicAdd(&values[i], operand);
+    } else {
+      atomicXor(&values[i], operand);
+    }
   }
 };
 
-/// Each array has a value for every thread. The kernels write to `even` and `odd` in turn.
+/// Each array has a value for every thread.
 struct Arrays {
   const uint32_t* input;
-  uint32_t* even;
-  uint32_t* odd;
+  uint32_t* values;
   int blocks;
   int busy_cycles;
 
-  [[nodiscard]] __host__ __device__ uint32_t* output_of(int kernel) const {
-    return kernel % 2 == 0 ? even : odd;
-  }
-
   [[nodiscard]] __host__ __device__ Step step(int kernel) const {
-    return {kernel == 0 ? input : output_of(kernel - 1), output_of(kernel), busy_cycles};
+    return {kernel == 0 ? input : nullptr, values, busy_cycles, kernel % blocks, kernel % 2 == 0};
   }
 };
 
@@ -73,7 +79,7 @@ struct Job {
   int most_kernels;
   Changes changes;
 
-  [[nodiscard]] const uint32_t* answer() const { return arrays.output_of(*kernels - 1); }
+  [[nodiscard]] const uint32_t* answer() const { return arrays.values; }
 
   void rebind(const Job& other) {
     require_same_sizes(arrays.blocks == other.arrays.blocks && most_kernels == other.most_kernels &&

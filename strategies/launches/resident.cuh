@@ -18,10 +18,10 @@ __global__ __launch_bounds__(1024) void run_all_steps(Arrays arrays,
                                                       const int* kernels) {
   const int length = *kernels;
   for (int kernel = 0; kernel < length; ++kernel) {
-    const uint32_t addend = arguments[kernel].addend();
+    const uint32_t operand = arguments[kernel].operand();
     const int blocks_at_once = grid_threads() / kBlock;
     for (int block = grid_thread() / kBlock; block < arrays.blocks; block += blocks_at_once) {
-      arrays.step(kernel).work(block, arrays.blocks, addend);
+      arrays.step(kernel).work(block, arrays.blocks, operand);
     }
     gridDim.x == 1 ? __syncthreads() : cooperative_groups::this_grid().sync();
   }

@@ -12,7 +12,7 @@ namespace stratbench::launches {
 
 template <int Bytes>
 __global__ void run_step(Step step, const __grid_constant__ Arguments<Bytes> arguments) {
-  step.work(blockIdx.x, gridDim.x, arguments.addend());
+  step.work(blockIdx.x, gridDim.x, arguments.operand());
 }
 
 template <int Bytes>

@@ -18,7 +18,7 @@ class LaunchesTrial : public Trial {
 
   void prepare(uint64_t) {
     chain_.draw_input();
-    chain_.fill_outputs(0);
+    chain_.fill_output(0);
   }
 
   void expect_right() const { chain_.check(chain_.job().answer()); }
@@ -41,14 +41,23 @@ TEST(Shipped, Launches) {
       "graph_indirect graph_indirect_dependent ");
 }
 
-TEST(LaunchesCheck, RefusesStaleArgumentsAndAShorterChain) {
+TEST(LaunchesCheck, RefusesAMissingKernelASwapAndStaleArguments) {
   const Stream stream;
   Chain<8> chain(7, 3, 0, Changes::arguments, 1);
-  const uint32_t* const answer = InStream<8>(chain.job()).run(stream);
-  EXPECT_NO_THROW(chain.check(answer));
-  EXPECT_THROW(chain.check(chain.job().arrays.output_of(5)), bench::WrongAnswer);
+  const Job<8> job = chain.job();
+  const auto run_in_order = [&](std::initializer_list<int> kernels) {
+    for (const int kernel : kernels) {
+      launch(run_step<8>, {3, kBlock}, stream, job.arrays.step(kernel), job.arguments[kernel]);
+    }
+    wait(stream);
+    chain.check(job.answer());
+  };
+  EXPECT_THROW(run_in_order({0, 1, 2, 3, 4, 5}), bench::WrongAnswer);
+  EXPECT_THROW(run_in_order({0, 1, 2, 4, 3, 5, 6}), bench::WrongAnswer);
+  EXPECT_THROW(run_in_order({0, 3, 2, 1, 4, 5, 6}), bench::WrongAnswer);
+  EXPECT_NO_THROW(run_in_order({0, 1, 2, 3, 4, 5, 6}));
   chain.change();
-  EXPECT_THROW(chain.check(answer), bench::WrongAnswer);
+  EXPECT_THROW(chain.check(job.answer()), bench::WrongAnswer);
 }
 
 }  // namespace

@@ -141,6 +141,7 @@ def _pairs(old: Sequence[Result], new: Sequence[Result]) -> list[Change]:
             timing_over_runs(was[case.name]),
             timing_over_runs(now[case.name]),
             has_several_runs=min(len(was[case.name]), len(now[case.name])) > 1,
+            is_price=not result.study.is_race,
         )
         for result in new
         for point in result.points

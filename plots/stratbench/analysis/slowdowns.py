@@ -21,6 +21,10 @@ _FREEDOM_OF_AN_ASSUMED_ERROR = 30
 # Other users of a host take its cores and its link for moments. That slows a case here and there
 # by up to a half, in all of its samples.
 _MOST_THAT_A_BUSY_HOST_EXPLAINS = 1.6
+# A case on the GPU still launches and waits, at a cost that differs from process to process.
+_MOST_THAT_A_PROCESS_EXPLAINS = 1.1
+# Another point bears a slowdown out if it is itself slower by this share.
+_BEARS_OUT = 0.05
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,8 @@ class Change:
     new: Timing
     has_several_runs: bool
     """Whether each side has, so that the case's own noise between runs has been seen."""
+    is_price: bool = False
+    """A row of a price list times the host, the link and the driver as much as the GPU."""
     excused: float = 1
     """The factor by which the machine itself is known to have become slower."""
     may_be_the_host: bool = False
@@ -95,13 +101,15 @@ def _with_noise_between_runs(pairs: Sequence[Change], peers: Sequence[Change]) -
 
 
 def _may_be_the_host(change: Change, study: Sequence[Change]) -> bool:
-    """A change of the code shows at most of the strategy's points, and a busy moment does not."""
-    if change.resource == "gpu" or change.has_several_runs:
+    """A change of the code shows at several of the strategy's points, and at most of them."""
+    if change.has_several_runs or not change.is_slower_beyond(0):
         return False
     alike = (change.strategy, change.resource)
-    slower = [e.is_slower_beyond(NOISE_BAND) for e in study if (e.strategy, e.resource) == alike]
-    is_small = not change.is_slower_beyond(_MOST_THAT_A_BUSY_HOST_EXPLAINS - 1)
-    return change.is_slower_beyond(0) and is_small and 2 * sum(slower) <= len(slower)
+    slower = [e.is_slower_beyond(_BEARS_OUT) for e in study if (e.strategy, e.resource) == alike]
+    is_borne_out = sum(slower) > max(len(slower) / 2, 1)
+    is_on_gpu = change.resource == "gpu" and not change.is_price
+    most = _MOST_THAT_A_PROCESS_EXPLAINS if is_on_gpu else _MOST_THAT_A_BUSY_HOST_EXPLAINS
+    return not is_borne_out and not change.is_slower_beyond(most - 1)
 
 
 def _candidates(study: Sequence[Change], everything: Sequence[Change]) -> list[Change]:

@@ -67,13 +67,19 @@ def _places(along: Slice) -> list[float]:
     return [math.log10(value if value > 0 else least / 10) for value in values]
 
 
-def _roles(study: Study, along: Slice) -> dict[str, str]:
+def _roles(study: Study, along: Slice, counters: Sequence[str]) -> dict[str, str]:
     """The winners, the baseline and the best rival, each with its label."""
     names = [lead.strategy for lead in leads(along) if lead.strategy]
     shown = headline(study, along.points)
     rival = shown.verdict.best_rival.name if shown and shown.verdict.best_rival else ""
     # Where every race is too noisy, the quickest still deserves its name.
     names += [each.verdict.choice.name for each in along.points if not names or each is shown]
+    if shown and (on_gpu := shown.verdict.on_gpu):
+        names.append(on_gpu.choice.name)
+    # A panel of a counter needs the line that goes highest in it.
+    last = along.points[-1].verdict.entries
+    for counter in counters:
+        names.append(max((e.counters.get(counter, 0), -e.time, e.name) for e in last.values())[2])
     labels = {}
     for name in dict.fromkeys([*names, rival, study.baseline]):
         roles = ["usual code"] * (name == study.baseline) + ["best rival"] * (name == rival)
@@ -212,8 +218,8 @@ def draw_lines(
     figure = Figure(figsize=(WIDTH_INCHES, height))
     shares = [3] + [1] * len(counters)
     panels = figure.subplots(len(shares), squeeze=False, sharex=True, height_ratios=shares)[:, 0]
-    figure.subplots_adjust(left=0.165, right=0.975, top=1 - 0.5 / height, bottom=0.68 / height)
-    roles = _roles(study, along)
+    figure.subplots_adjust(left=0.165, right=0.96, top=1 - 0.5 / height, bottom=0.68 / height)
+    roles = _roles(study, along, counters)
     _draw_measure(panels[0], along, measure, looks, roles)
     for panel, counter in zip(panels[1:], counters, strict=True):
         _draw_counter(panel, along, counter, {name: looks[name] for name in roles if name})

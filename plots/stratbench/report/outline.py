@@ -49,7 +49,7 @@ def _answer_cells(each: Measured) -> list[str]:
         return ["Nothing could be measured.", "", "", ""]
     return [
         answer.sentence,
-        " ".join(answer.elsewhere),
+        "\n".join(answer.elsewhere),
         answer.gain_in_words(answer.verdict.baseline, "usual code"),
         answer.gain_in_words(answer.verdict.best_rival, "best rival"),
     ]

@@ -45,7 +45,7 @@ def verdicts(study: Study, judged: list[Judged]) -> Table:
                 phrases.short_gain_over_rival(verdict),
                 phrases.above_floor(choice, each.point),
                 f"{verdict.uses_to_repay:,}" if verdict.uses_to_repay else "",
-                "" if choice.neighbour_loss is None else duration(choice.neighbour_loss),
+                "" if choice.neighbour_loss is None else f"{choice.neighbour_loss:.0f} µs",
                 f"{phrases.short_answer(keeping)}, {duration(keeping.choice.time)}"
                 if keeping
                 else "",
