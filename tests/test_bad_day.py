@@ -53,7 +53,9 @@ def processes_writing(folder):
     ],
 )
 def test_a_fault_costs_that_case_only(tmp_path, faulty, reason):
-    chosen = [f"--strategy={faulty}", f"--strategy={faulty[:4]}right", "--deadline=1"]
+    chosen = [f"--strategy={faulty}", f"--strategy={faulty[:4]}right"]
+    # On a GPU that other tests share, a fault can take over a second to be reported.
+    chosen += ["--deadline=1"] * (reason == "hung")
     stratbench("run", built("faulty"), *chosen, "--out", tmp_path, status=1)
     assert list(errors(tmp_path)) == [f"{faulty}/size:2"]
     assert errors(tmp_path)[f"{faulty}/size:2"].startswith(f"failed: {reason}")

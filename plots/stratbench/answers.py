@@ -13,7 +13,7 @@ from stratbench.quantities import counted, plain_digits, times
 
 def amount(axis: Axis, low: float, high: float | None = None) -> str:
     """Such as "at 10,000 sites", "from 4 KiB to 1 MiB" or "at density 0.1"."""
-    is_plural = axis.kind == "count" and axis.unit != "bytes" and re.search("[^i]s$", axis.name)
+    is_plural = axis.kind == "count" and axis.unit != "bytes" and re.search("[^iu]s$", axis.name)
     if high is None or high == low:
         if axis.name == "bytes":
             return f"at {axis.show(low)}"

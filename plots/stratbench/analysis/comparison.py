@@ -121,8 +121,13 @@ def _cautions(old: Sequence[Result], new: Sequence[Result]) -> Iterator[str]:
             yield f"in the {which} run, {warning}"
 
 
-def _resource(point: Point, case: Case) -> Resource:
-    return "cpu" if case.strategy.startswith("cpu_") else "link" if point.link_bytes else "gpu"
+def _resource(result: Result, point: Point, case: Case) -> Resource:
+    """A case that sleeps waits for the host to wake it."""
+    knows_cpu_time = "cpu_clock_step_us" in result.context and not case.cpu_clock_is_too_coarse
+    sleeps = knows_cpu_time and 2 * sum(case.cpu_times) < sum(case.times)
+    if sleeps or case.strategy.startswith("cpu_"):
+        return "cpu"
+    return "link" if point.link_bytes else "gpu"
 
 
 def _pairs(old: Sequence[Result], new: Sequence[Result]) -> list[Change]:
@@ -137,7 +142,7 @@ def _pairs(old: Sequence[Result], new: Sequence[Result]) -> list[Change]:
         case.name: Change(
             case.name,
             case.strategy,
-            _resource(point, case),
+            _resource(result, point, case),
             timing_over_runs(was[case.name]),
             timing_over_runs(now[case.name]),
             has_several_runs=min(len(was[case.name]), len(now[case.name])) > 1,

@@ -90,8 +90,9 @@ def _read_side(
             title = f"{name} ({entry.strategy.knob} {side['setting']})"
             timing = Timing.of(cases[0].times)
         if there is not point:
-            changed = {k: v for k, v in there.values.items() if v != point.values[k]}
-            title += f" at {result.study.describe(changed)}"
+            axes, values = result.study.axes, there.values.items()
+            changed = (f"{k} {axes[k].show(v)}" for k, v in values if v != point.values[k])
+            title += f" at {', '.join(changed)}"
         amount = there.units if per == "unit" else entry.counters.get(per, 1)
         found.append((title, timing.scaled(1 / amount if amount > 0 else 1)))
     return min(found, key=lambda each: each[1].median, default=None)

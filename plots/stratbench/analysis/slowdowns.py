@@ -18,13 +18,13 @@ _MOST_POOLED = 300
 # One or two samples say nothing of their own noise, so they are taken to have much.
 _ERROR_OF_A_LONE_SAMPLE = 0.1
 _FREEDOM_OF_AN_ASSUMED_ERROR = 30
-# Other users of a host take its cores and its link for moments. That slows a case here and there
-# by up to a half, in all of its samples.
-_MOST_THAT_A_BUSY_HOST_EXPLAINS = 1.6
+# Other users of a host take its cores and its link for moments. That can halve the speed of a
+# case here and there, in all of its samples.
+_MOST_THAT_A_BUSY_HOST_EXPLAINS = 2
 # A case on the GPU still launches and waits, at a cost that differs from process to process.
 _MOST_THAT_A_PROCESS_EXPLAINS = 1.1
-# Another point bears a slowdown out if it is itself slower by this share.
-_BEARS_OUT = 0.05
+# Another point bears a slowdown out if it shows half of it, and at least this share.
+_LEAST_THAT_BEARS_OUT = 0.05
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,8 @@ def _may_be_the_host(change: Change, study: Sequence[Change]) -> bool:
     if change.has_several_runs or not change.is_slower_beyond(0):
         return False
     alike = (change.strategy, change.resource)
-    slower = [e.is_slower_beyond(_BEARS_OUT) for e in study if (e.strategy, e.resource) == alike]
+    share = max(math.sqrt(change.ratio.value / change.excused) - 1, _LEAST_THAT_BEARS_OUT)
+    slower = [e.is_slower_beyond(share) for e in study if (e.strategy, e.resource) == alike]
     is_borne_out = sum(slower) > max(len(slower) / 2, 1)
     is_on_gpu = change.resource == "gpu" and not change.is_price
     most = _MOST_THAT_A_PROCESS_EXPLAINS if is_on_gpu else _MOST_THAT_A_BUSY_HOST_EXPLAINS
