@@ -15,6 +15,7 @@ from stratbench.figures.style import (
     WIDTH_INCHES,
     Look,
     drawn_interval,
+    in_distinct_colours,
     label_log_scale,
     label_values,
     printable,
@@ -79,7 +80,8 @@ def _roles(study: Study, along: Slice, counters: Sequence[str]) -> dict[str, str
     # A panel of a counter needs the line that goes highest in it.
     last = along.points[-1].verdict.entries
     for counter in counters:
-        names.append(max((e.counters.get(counter, 0), -e.time, e.name) for e in last.values())[2])
+        heights = ((e.counters.get(counter, 0), n in [*names, rival], n) for n, e in last.items())
+        names.append(max(heights)[2])
     labels = {}
     for name in dict.fromkeys([*names, rival, study.baseline]):
         roles = ["usual code"] * (name == study.baseline) + ["best rival"] * (name == rival)
@@ -220,9 +222,10 @@ def draw_lines(
     panels = figure.subplots(len(shares), squeeze=False, sharex=True, height_ratios=shares)[:, 0]
     figure.subplots_adjust(left=0.165, right=0.96, top=1 - 0.5 / height, bottom=0.68 / height)
     roles = _roles(study, along, counters)
+    looks = in_distinct_colours({name: looks[name] for name in roles if name in looks})
     _draw_measure(panels[0], along, measure, looks, roles)
     for panel, counter in zip(panels[1:], counters, strict=True):
-        _draw_counter(panel, along, counter, {name: looks[name] for name in roles if name})
+        _draw_counter(panel, along, counter, looks)
     if any(name not in roles for each in along.points for name in each.verdict.entries):
         figure.text(
             0.975,

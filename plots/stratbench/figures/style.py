@@ -3,8 +3,8 @@
 import io
 import re
 import textwrap
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import matplotlib
 from matplotlib.axis import Axis as PlotAxis
@@ -67,6 +67,16 @@ def assign_looks(studies: Iterable[Study]) -> dict[str, Look]:
         name: Look(_COLOURS[n % 10], _DASHES[n // 10 % 3], _MARKERS[n % 7])
         for name, n in numbers.items()
     }
+
+
+def in_distinct_colours(looks: Mapping[str, Look]) -> dict[str, Look]:
+    """A label is matched to its line by colour, so lines that share a figure must not share one."""
+    spare = [colour for colour in _COLOURS if all(colour != each.colour for each in looks.values())]
+    distinct: dict[str, Look] = {}
+    for name, look in looks.items():
+        is_taken = any(look.colour == each.colour for each in distinct.values())
+        distinct[name] = replace(look, colour=spare.pop()) if is_taken and spare else look
+    return distinct
 
 
 def printable(text: str) -> str:
