@@ -105,12 +105,14 @@ def run(
             ending = [
                 f"The budget ran out before {', '.join(missing)}; `run --resume` goes on with it."
             ]
-        if detail or len(plans) == 1 or any(plan.run_with for plan in plans) or not measured:
+        asked = [each for each in published if each.study.name in {p.study.name for p in plans}]
+        # Published answers cannot stand in for a study of the user's own.
+        has_own = any(plan.run_with for plan in plans) or 0 < len(asked) < len(measured)
+        if detail or len(plans) == 1 or has_own or not measured:
             for plan, result in measured:
                 for line in ["", *verdict_lines(result, every_strategy=bool(plan.run_with))]:
                     say(line)
         else:
-            asked = [each for each in published if each.study.name in {p.study.name for p in plans}]
             # The last line is left for the report's path, which is known only once it is drawn.
             ending = _one_screen([r for _, r in measured], asked, folder, [*ending, ""])[:-1]
         for line in ["", *ending]:
