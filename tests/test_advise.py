@@ -147,6 +147,7 @@ def test_a_bad_setting_is_refused(measured, setting, cause):
     assert cause in refusal("advise", "made_up", "--from", measured, "--set", setting)
 
 
+@pytest.mark.alone
 def test_by_default_it_answers_from_the_published_results_in_two_seconds(tmp_path):
     spent = []
     for _ in range(3):
