@@ -98,12 +98,12 @@ def test_a_busy_moment_of_the_host_is_listed_and_a_slower_strategy_fails(tmp_pat
     said = json.loads(command(tmp_path, old, at_one_point(1.3), "--json", status=0))
     assert said["unconfirmed"] == ["made_up/a/size:100"]
     assert "--remeasure settles them" in command(tmp_path, old, at_one_point(1.3), status=0)
-    command(tmp_path, old, at_one_point(2.2), status=1)
+    command(tmp_path, old, at_one_point(2), status=1)
     command(tmp_path, old, over_the_link(flat(1.15), seed=2), status=1)
 
 
 @pytest.mark.parametrize(
-    ("baseline", "factor", "status"), [("b", 1.07, 0), ("b", 1.15, 1), ("", 1.15, 0), ("", 2.2, 1)]
+    ("baseline", "factor", "status"), [("b", 1.07, 0), ("b", 1.15, 1), ("", 1.15, 0), ("", 2, 1)]
 )
 def test_a_lone_point_must_be_slower_than_a_process_could_make_it(
     tmp_path, baseline, factor, status

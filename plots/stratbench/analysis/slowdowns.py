@@ -18,9 +18,9 @@ _MOST_POOLED = 300
 # One or two samples say nothing of their own noise, so they are taken to have much.
 _ERROR_OF_A_LONE_SAMPLE = 0.1
 _FREEDOM_OF_AN_ASSUMED_ERROR = 30
-# Other users of a host take its cores and its link for moments. That can halve the speed of a
-# case here and there, in all of its samples.
-_MOST_THAT_A_BUSY_HOST_EXPLAINS = 2
+# Other users of a host take its cores and its link for moments. That slows a case here and there
+# by two thirds or so, in all of its samples.
+_MOST_THAT_A_BUSY_HOST_EXPLAINS = 1.8
 # A case on the GPU still launches and waits, at a cost that differs from process to process.
 _MOST_THAT_A_PROCESS_EXPLAINS = 1.1
 # Another point bears a slowdown out if it shows half of it, and at least this share.

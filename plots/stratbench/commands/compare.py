@@ -157,9 +157,9 @@ def _sections(findings: _Findings) -> Iterator[tuple[str, list[str]]]:
         yield f"Faults of the new run: {len(faults)}", faults
     if unconfirmed := findings.unconfirmed:
         yield (
-            f"Unconfirmed slowdowns, which do not fail the run: {len(unconfirmed)}. They wait for "
-            "the CPU or the link, and their strategies are not slower at most other points, so the "
-            "host may have been busy. --remeasure settles them.",
+            f"Unconfirmed slowdowns, which do not fail the run: {len(unconfirmed)}. Their "
+            "strategies are not as slow at other points, so the host or the process may be the "
+            "cause. --remeasure settles them.",
             [],
         )
     yield f"Slowdowns beyond {100 * findings.threshold:g}%: {len(findings.slowdowns)}", []
