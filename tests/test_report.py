@@ -196,7 +196,8 @@ def test_a_figure_names_the_winners_the_baseline_and_the_best_rival_and_marks_th
     words = {text.strip() for text in ElementTree.parse(picture).getroot().itertext()}
     assert {"usual (usual code)", "library (best rival)", "small", "large"} <= words
     assert words.isdisjoint({"poor_library", "loser"})
-    assert any(re.fullmatch(r"lead changes near (29|30|31)0", text) for text in words)
+    assert any(re.fullmatch(r"near (29|30|31)0", text) for text in words)
+    assert any(text.startswith("The lead changes at a vertical dashed line.") for text in words)
 
 
 def test_a_map_keeps_only_the_rows_and_columns_that_are_full(tmp_path):

@@ -131,7 +131,7 @@ def _mark_crossovers(axes: Axes, along: Slice) -> list[Box]:
         else:
             place = low + (high - low) * share_between(each.low, each.high, each.estimate)
             axes.axvline(place, color=FAINT, ls="--", lw=1)
-            label = f"lead changes {near(each, along.axis)}"
+            label = near(each, along.axis)
         size = 0.56 * 8.5 * len(label)
         left = axes.transLimits.transform((place, 0))[0] * width - size / 2
         box = Box(min(max(left, 0), width - size), height - 11, size, 11)
@@ -208,6 +208,16 @@ def _draw_counter(axes: Axes, along: Slice, counter: str, looks: Mapping[str, Lo
     axes.grid(visible=True)
 
 
+def _key(along: Slice, roles: Mapping[str, str]) -> str:
+    """Explains the marks that have no room for a whole label."""
+    sentences = []
+    if any(each.estimate is not None for each in crossovers(along)):
+        sentences.append("The lead changes at a vertical dashed line.")
+    if any(name not in roles for each in along.points for name in each.verdict.entries):
+        sentences.append("Grey lines are the other strategies.")
+    return " ".join(sentences)
+
+
 def draw_lines(
     study: Study,
     along: Slice,
@@ -226,15 +236,7 @@ def draw_lines(
     _draw_measure(panels[0], along, measure, looks, roles)
     for panel, counter in zip(panels[1:], counters, strict=True):
         _draw_counter(panel, along, counter, looks)
-    if any(name not in roles for each in along.points for name in each.verdict.entries):
-        figure.text(
-            0.975,
-            0.06 / height,
-            "Grey lines are the other strategies.",
-            ha="right",
-            size=8,
-            c=FAINT,
-        )
+    figure.text(0.975, 0.06 / height, _key(along, roles), ha="right", size=8, c=FAINT)
     # The planned values are rounder than those added near a crossover.
     placed = list(enumerate(_places(along)))
     planned = [(index, place) for index, place in placed if not along.points[index].point.narrows]
