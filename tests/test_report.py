@@ -69,7 +69,7 @@ def test_several_gpus_stand_side_by_side(tmp_path):
     ]
     stratbench("report", *folders, cwd=tmp_path)
     markdown = all_pages(tmp_path / "stratbench-report")
-    assert "| Old | Use large. Nothing beats it for size 10 to 10,000,000. |" in markdown
+    assert "| Old | Use large. Nothing beats it for size 10 to 10,000,000. | Nothing," in markdown
     assert "| New | Use small. Nothing beats it for size 10 to 1,000. | large wins for" in markdown
     pictures = re.findall(r"\]\(\.\./(report_figures/.+?)\)", markdown)
     assert len(set(pictures)) == 2
@@ -198,6 +198,12 @@ def test_a_figure_names_the_winners_the_baseline_and_the_best_rival_and_marks_th
     assert words.isdisjoint({"poor_library", "loser"})
     assert any(re.fullmatch(r"near (29|30|31)0", text) for text in words)
     assert any(text.startswith("The lead changes at a vertical dashed line.") for text in words)
+
+
+def test_a_crossover_between_neighbouring_counts_is_not_rounded_to_one_of_them(tmp_path):
+    save(tmp_path, result(crossing_at(1.3), [{"size": size} for size in (1, 2, 4)]))
+    said = stratbench("show", "made_up", "--from", tmp_path).stdout
+    assert "the lead passes to large between 1 and 2" in said
 
 
 def test_a_map_keeps_only_the_rows_and_columns_that_are_full(tmp_path):

@@ -65,6 +65,14 @@ def test_an_answer_says_what_wins_under_another_choice(tmp_path):
     assert answer(tmp_path, result(laws, points)).elsewhere == ["b wins with mode=odd."]
 
 
+def test_an_answer_that_loses_only_far_from_its_point_names_the_worst_loss(tmp_path):
+    far = {SIZES[-2]: 1.5, SIZES[-1]: 1}
+    laws = {"a": flat(2), "b": lambda size, mode: far.get(size, 3) if mode == "odd" else 3}
+    points = [{"size": size, "mode": mode} for mode in ("usual", "odd") for size in SIZES]
+    said = answer(tmp_path, result(laws, points)).elsewhere
+    assert said == [f"b wins at size {SIZES[-1]:,}, mode odd."]
+
+
 def test_without_a_gpu_the_published_answers_are_shown_as_another_machines(tmp_path):
     studies = [built("nested_loop"), built("staging")]
     said = stratbench("run", *studies, "--quick", "--out", tmp_path, env=NO_GPU).stdout

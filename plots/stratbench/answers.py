@@ -151,11 +151,21 @@ class Answer:
                         where = [f"{k}={plain_digits(v)}" for k, v in changed.items()]
                         yield winner, f"with {phrases.listed(where)}"
 
+    def _worst_loss(self) -> Iterator[tuple[str, str]]:
+        """The point at which the choice is furthest behind, however many settings differ."""
+
+        def lag(each: Judged) -> float:
+            entry = each.verdict.entries.get(self.verdict.choice.name)
+            return entry.time / each.verdict.choice.time if entry else 0
+
+        if worst := max(filter(self._beaten_at, self.judged), key=lag, default=None):
+            yield worst.verdict.choice.name, f"at {self.study.describe(worst.point.values)}"
+
     @property
     def other_winners(self) -> dict[str, list[str]]:
         """Each strategy that wins where the choice does not, and those places."""
         places: dict[str, list[str]] = {}
-        for name, place in [*self._other_sizes(), *self._other_choices()]:
+        for name, place in [*self._other_sizes(), *self._other_choices()] or self._worst_loss():
             places.setdefault(name, []).append(place)
         return places if self.study.is_race and not self.verdict.is_too_noisy else {}
 
@@ -170,10 +180,7 @@ class Answer:
             subject = named_technique(self.study, name)
             subject = as_sentence_start(subject) if self.study.topic else subject
             said.append(f"{subject} wins {', and '.join(places)}.")
-        return (
-            said
-            or ["Others win where several settings differ; see the detail."] * self.loses_somewhere
-        )
+        return said
 
     def gain(self, other: Entry | None) -> str:
         """In a word or a number."""

@@ -178,16 +178,21 @@ def along(study: Study, part: Slice) -> str:
     return f"along {part.axis.name} ({others})" if others else f"along {part.axis.name}"
 
 
+def _between(crossover: Crossover, axis: Axis) -> str:
+    return f"between {axis.show(crossover.low)} and {axis.show(crossover.high)}"
+
+
 def near(crossover: Crossover, axis: Axis) -> str:
+    """The estimate, or the two measured values if there is none or no count lies between them."""
+    if crossover.estimate is None or (axis.kind == "count" and crossover.high - crossover.low == 1):
+        return _between(crossover, axis)
     estimate = min(max(float(f"{crossover.estimate:.2g}"), crossover.low), crossover.high)
     return f"near {axis.show(round(estimate) if axis.kind == 'count' else estimate)}"
 
 
 def crossing(crossover: Crossover, axis: Axis) -> str:
-    between = f"between {axis.show(crossover.low)} and {axis.show(crossover.high)}"
-    if crossover.estimate is None:
-        return between
-    return f"{near(crossover, axis)} ({between})"
+    place, between = near(crossover, axis), _between(crossover, axis)
+    return place if place == between else f"{place} ({between})"
 
 
 def ranges(along: Slice) -> str:

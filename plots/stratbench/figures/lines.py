@@ -132,7 +132,7 @@ def _mark_crossovers(axes: Axes, along: Slice) -> list[Box]:
             place = low + (high - low) * share_between(each.low, each.high, each.estimate)
             axes.axvline(place, color=FAINT, ls="--", lw=1)
             label = near(each, along.axis)
-        size = 0.56 * 8.5 * len(label)
+        size = 0.56 * 8.5 * (len(label) + 2)
         left = axes.transLimits.transform((place, 0))[0] * width - size / 2
         box = Box(min(max(left, 0), width - size), height - 11, size, 11)
         while any(map(box.meets, boxes)):
