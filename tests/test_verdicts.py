@@ -106,6 +106,15 @@ def test_one_noisy_point_is_no_crossover(tmp_path):
     assert crossovers(slice_of(tmp_path, result(laws))) == []
 
 
+def test_a_wide_win_at_one_point_is_not_taken_for_noise(tmp_path):
+    laws = {"a": flat(2), "b": lambda size: 0.5 if size == 1000 else 3}
+    found = crossovers(slice_of(tmp_path, result(laws)))
+    assert [(each.after, each.low, each.high) for each in found] == [
+        ("b", 100, 1000),
+        ("a", 1000, 10000),
+    ]
+
+
 def test_equal_lines_do_not_cross(tmp_path):
     for seed in range(20):
         raw = result({"a": flat(1), "b": flat(1)}, noise=0.02, seed=seed)

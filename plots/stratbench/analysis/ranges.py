@@ -4,7 +4,8 @@ import math
 from dataclasses import dataclass
 from itertools import pairwise
 
-from stratbench.analysis.verdicts import Judged
+from stratbench.analysis.statistics import MOST_THAT_A_BUSY_HOST_EXPLAINS
+from stratbench.analysis.verdicts import Judged, Verdict
 from stratbench.model import Axis, Study, Value
 
 
@@ -77,14 +78,20 @@ def _lead(along: Slice, common: list[str], first: int, last: int) -> Lead:
     return Lead(next(named, ""), first, last)
 
 
+def _is_close_behind(verdict: Verdict, name: str) -> bool:
+    entry = verdict.entries.get(name)
+    return entry is not None and entry.time <= MOST_THAT_A_BUSY_HOST_EXPLAINS * verdict.choice.time
+
+
 def leads(along: Slice) -> list[Lead]:
     """The fewest stretches in each of which one strategy is always among the leaders."""
     leaders = [each.verdict.leader_names for each in along.points]
     for index in range(1, len(leaders) - 1):
-        # One point against both its neighbours is taken for noise.
+        # One point that is narrowly against both its neighbours is taken for noise.
         around = [name for name in leaders[index - 1] if name in leaders[index + 1]]
-        if around and set(around).isdisjoint(leaders[index]):
-            leaders[index] = around
+        close = [name for name in around if _is_close_behind(along.points[index].verdict, name)]
+        if close and set(around).isdisjoint(leaders[index]):
+            leaders[index] = close
 
     found = []
     first, common = 0, leaders[0]

@@ -8,6 +8,7 @@ from itertools import combinations
 from typing import Literal
 
 from stratbench.analysis.statistics import (
+    MOST_THAT_A_BUSY_HOST_EXPLAINS,
     NOISE_BAND,
     Ratio,
     Timing,
@@ -26,9 +27,6 @@ _MOST_POOLED = 300
 # One or two samples say nothing of their own noise, so they are taken to have much.
 _ERROR_OF_A_LONE_SAMPLE = 0.1
 _FREEDOM_OF_AN_ASSUMED_ERROR = 30
-# Other users of a host take its cores and its link for moments. That slows a case here and there
-# by two thirds or so, at times in all of its samples.
-_MOST_THAT_A_BUSY_HOST_EXPLAINS = 1.8
 # A case on the GPU still launches and waits, at a cost that differs from process to process.
 _MOST_THAT_A_PROCESS_EXPLAINS = 1.1
 # More is asked of such a case if the strategy's other points speak against it.
@@ -139,7 +137,7 @@ def _may_be_the_host(change: Change, points: Sequence[Change]) -> bool:
     if change.has_several_runs or not change.is_slower_beyond(0) or _is_borne_out(change, points):
         return False
     if not change.is_on_gpu:
-        most = _MOST_THAT_A_BUSY_HOST_EXPLAINS
+        most = MOST_THAT_A_BUSY_HOST_EXPLAINS
     else:
         most = _MOST_THAT_AN_ODD_POINT_EXPLAINS if points[1:] else _MOST_THAT_A_PROCESS_EXPLAINS
     return not change.is_surely_slower_than(most)

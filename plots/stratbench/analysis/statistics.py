@@ -18,6 +18,10 @@ NOISE_BAND = 0.03
 TIE_BAND = 0.10
 """Two times are known to be close only if the whole interval of their ratio lies within this."""
 
+MOST_THAT_A_BUSY_HOST_EXPLAINS = 1.8
+"""Other users of a host take its cores and its link for moments. That slows a case here and there
+by two thirds or so, at times in all of its samples."""
+
 # With fewer, not even the extremes hold the median 95 times in 100.
 _SAMPLES_FOR_ANY_NOISE = 6
 
