@@ -55,6 +55,10 @@ class Answer:
     def verdict(self) -> Verdict:
         return self.shown.verdict
 
+    @property
+    def recommends_one(self) -> bool:
+        return self.study.is_race and not self.verdict.is_too_noisy
+
     @cached_property
     def slices(self) -> list[Slice]:
         """Those through the shown point. The axes of the study's figures come first."""
@@ -167,7 +171,7 @@ class Answer:
         places: dict[str, list[str]] = {}
         for name, place in [*self._other_sizes(), *self._other_choices()] or self._worst_loss():
             places.setdefault(name, []).append(place)
-        return places if self.study.is_race and not self.verdict.is_too_noisy else {}
+        return places if self.recommends_one else {}
 
     @property
     def loses_somewhere(self) -> bool:

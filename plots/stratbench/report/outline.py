@@ -47,10 +47,9 @@ def _shown_in_full(runs: Sequence[Run], odd: list[OddNode]) -> list[Run]:
 def _answer_cells(each: Measured) -> list[str]:
     if (answer := each.answer) is None:
         return ["Nothing could be measured.", "", "", ""]
-    is_decided = answer.study.is_race and not answer.verdict.is_too_noisy
     return [
         answer.sentence,
-        "\n".join(answer.elsewhere) or "Nothing, at the points measured." * is_decided,
+        "\n".join(answer.elsewhere) or "Nothing, at the points measured." * answer.recommends_one,
         answer.gain_in_words(answer.verdict.baseline, "usual code"),
         answer.gain_in_words(answer.verdict.best_rival, "best rival"),
     ]
