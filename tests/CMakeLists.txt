@@ -1,3 +1,5 @@
+include(programs.cmake)
+
 add_executable(host_tests cpp/numbers_test.cpp cpp/fasta_test.cpp cpp/core_test.cpp
   cpp/conditions_test.cpp cpp/median_test.cpp cpp/direct_method_test.cu cpp/dense_check_test.cu
   cpp/cgroup_test.cpp cpp/forecast_test.cpp cpp/matrix_market_test.cpp cpp/older_names_test.cpp
@@ -46,7 +48,8 @@ foreach(call cudaDriverGetVersion cudaGetDeviceCount cudaSetDevice cudaGetDevice
   target_link_options(stratbench-refused PRIVATE "$<HOST_LINK:LINKER:--wrap=${call}>")
 endforeach()
 foreach(study reduce_loop transfer)
-  if(NOT TARGET stratbench-${study})
+  if(NOT study IN_LIST studies)
+    leave_out(refused_${study} "STRATBENCH_STUDIES lacks its study")
     continue()
   endif()
   add_executable(refused_${study} refuse_calls.cpp $<TARGET_OBJECTS:stratbench-${study}>)
@@ -68,6 +71,8 @@ foreach(target host_tests ${gpu_programs} registers_alone gpu_neighbour ${test_s
     stratbench-stencil stratbench-loop_ladder stratbench-kmeans)
   stratbench_warn(${target})
 endforeach()
+
+write_list_of_programs()
 
 stratbench_find_python(python dependencies test)
 add_test(NAME python_tests WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"

@@ -29,15 +29,17 @@ QUICK_TO_BUILD = {
 
 
 def built(name):
-    for folder in ("bin", "tests", "tests/emulator", "examples"):
-        for path in (BUILD / folder / f"stratbench-{name}", BUILD / folder / name):
-            if path.is_file():
-                return path
-    return pytest.skip(f"{name} is not built")
+    """Only a program that the build left out on purpose skips its test."""
+    program = json.loads((BUILD / "programs.json").read_text()).get(name)
+    assert program is not None, f"the build has no target for {name}"
+    if "left_out" in program:
+        pytest.skip(f"{name} is not built: {program['left_out']}")
+    path = Path(program["path"])
+    assert path.is_file(), f"{name} should have been built, as {path}"
+    return path
 
 
 def nvcc_of_the_build():
-    built("faulty")
     entry = (BUILD / "CMakeCache.txt").read_text().partition("\nCMAKE_CUDA_COMPILER:")[2]
     return entry.partition("=")[2].partition("\n")[0] or "nvcc"
 

@@ -7,7 +7,6 @@ from contextlib import contextmanager
 import pytest
 
 from programs import (
-    BUILD,
     COMMAND,
     ENVIRONMENT,
     NO_GPU,
@@ -152,7 +151,7 @@ def test_a_clean_run_has_no_caution_even_if_l2_is_quicker_than_memory(tmp_path, 
 
 @pytest.mark.gpu
 def test_throttling_that_the_driver_reports_is_recorded(tmp_path):
-    folders = f"{BUILD / 'tests' / 'mock_nvml'}:{ENVIRONMENT.get('LD_LIBRARY_PATH', '')}"
+    folders = f"{built('mock_nvml').parent}:{ENVIRONMENT.get('LD_LIBRARY_PATH', '')}"
     result = measured(tmp_path, "forgetful", "--strategy=waits", env={"LD_LIBRARY_PATH": folders})
     assert [each.message for each in result.points[0].conditions] == [
         "the driver throttled the GPU (power cap)"

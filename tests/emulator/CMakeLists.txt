@@ -3,6 +3,7 @@ find_package(Boost QUIET CONFIG COMPONENTS context)
 if(NOT TARGET Boost::context)
   add_test(NAME emulated_kernels COMMAND "${CMAKE_COMMAND}" -E echo "Skipped: no Boost.Context")
   set_tests_properties(emulated_kernels PROPERTIES SKIP_REGULAR_EXPRESSION Skipped)
+  leave_out(emulated_kernels "Boost.Context is not installed")
   return()
 endif()
 
