@@ -10,6 +10,7 @@ set(STRATBENCH_STUDIES "${default_studies}" CACHE STRING "Studies to build: all,
 option(STRATBENCH_BENCH "Build the harness; without it only the strategies are offered" ON)
 option(STRATBENCH_PYTHON "Set up the stratbench command" ${PROJECT_IS_TOP_LEVEL})
 option(STRATBENCH_TESTS "Build the tests and the examples" OFF)
+option(STRATBENCH_RARE_TYPES "Build the types that no default sweep uses" ON)
 option(STRATBENCH_WERROR "Treat warnings as errors" OFF)
 set(STRATBENCH_CPU "native" CACHE STRING "The -march of the CPU strategies; empty for none")
 

@@ -9,7 +9,8 @@ function(stratbench_add_study name)
   set(strategies "${home}/strategies")
   set(bench "${home}/bench")
 
-  file(GLOB hashed CONFIGURE_DEPENDS "${strategies}/core/*" "${bench}/harness/*" "${bench}/race/*")
+  file(GLOB_RECURSE hashed CONFIGURE_DEPENDS "${strategies}/core/*" "${bench}/harness/*"
+    "${bench}/check/*" "${bench}/race/*")
   set(shown "")
   if(study_PATTERN)
     file(GLOB shown CONFIGURE_DEPENDS "${strategies}/${study_PATTERN}/*")

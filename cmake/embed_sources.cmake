@@ -11,8 +11,9 @@ list(APPEND FOLDERS ${flags})
 list(REMOVE_ITEM FOLDERS ${FOREIGN})
 list(FILTER FOLDERS EXCLUDE REGEX "/include/cccl$")
 
-# Reading the #include lines needs no compiler flags. It follows those that #if turns off too, which
-# can only make the hash change more often than it must.
+# `nvcc -M` would need every flag of every source, and a user's build would fail where we missed one.
+# Reading the #include lines needs none. It follows those that #if turns off too, which can only
+# make the hash change more often than it must.
 function(included_by path result)
   cmake_path(GET path PARENT_PATH beside)
   set(directive "^[^#A-Za-z/]*#[ \t]*include[ \t]*([<\"])([^>\"]+)[>\"]")

@@ -1,5 +1,5 @@
 # Headers, libraries, binaries, and a copy of the project in share/stratbench. That copy holds the
-# Python package, the published results, and the sources that `stratbench new` projects build from.
+# Python packages, the published results, and the sources that `stratbench new` projects build from.
 include(CMakePackageConfigHelpers)
 
 set(home "${CMAKE_INSTALL_DATADIR}/stratbench")
@@ -21,7 +21,7 @@ if(STRATBENCH_BENCH)
     set_property(TARGET ${study_targets} APPEND PROPERTY INSTALL_RPATH
       "$ORIGIN/${to_bundled}/stratbench/lib/${CMAKE_LIBRARY_ARCHITECTURE}")
   endif()
-  install(DIRECTORY strategies bench cmake plots DESTINATION "${home}" PATTERN __pycache__ EXCLUDE)
+  install(DIRECTORY strategies bench cmake plots python DESTINATION "${home}" PATTERN __pycache__ EXCLUDE)
   install(DIRECTORY results DESTINATION "${home}" OPTIONAL FILES_MATCHING PATTERN "*.json")
   install(FILES CMakeLists.txt pyproject.toml LICENSE DESTINATION "${home}")
 endif()
@@ -32,8 +32,9 @@ if(STRATBENCH_BENCH AND STRATBENCH_PYTHON)
   stratbench_find_python(python dependencies)
   if(python STREQUAL Python3_EXECUTABLE)
     file(RELATIVE_PATH from_bin "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}")
+    set(from_bin "\"$bin/${from_bin}/stratbench\"")
     stratbench_write_launcher("${PROJECT_BINARY_DIR}/installed/stratbench" "${python}"
-      "\"$bin/${from_bin}/stratbench/plots\"" stratbench-results)
+      "${from_bin}/python ${from_bin}/plots" stratbench-results)
     install(PROGRAMS "${PROJECT_BINARY_DIR}/installed/stratbench" TYPE BIN)
   else()
     install(CODE "message(STATUS \"Not installing the stratbench command, as Python lacks its \

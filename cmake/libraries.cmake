@@ -25,8 +25,8 @@ function(stratbench_warn target)
 endfunction()
 
 if(STRATBENCH_BENCH)
-  file(GLOB harness_sources CONFIGURE_DEPENDS bench/harness/*.cpp bench/harness/*.cu
-    bench/race/*.cpp bench/race/*.cu)
+  file(GLOB_RECURSE harness_sources CONFIGURE_DEPENDS bench/harness/* bench/check/* bench/race/*)
+  list(FILTER harness_sources INCLUDE REGEX "\\.(cpp|cu)$")
   add_library(stratbench_bench STATIC ${harness_sources})
   add_library(stratbench::bench ALIAS stratbench_bench)
   set_target_properties(stratbench_bench PROPERTIES EXPORT_NAME bench)
@@ -40,10 +40,14 @@ if(STRATBENCH_BENCH)
   # Only for compiling: no installed header that a study includes needs it.
   target_include_directories(stratbench_bench SYSTEM PRIVATE
     "$<TARGET_PROPERTY:nlohmann_json::nlohmann_json,INTERFACE_INCLUDE_DIRECTORIES>")
-  # bench/harness/capture_guard.cpp says why the harness watches these calls.
+  # bench/harness/clock/capture_guard.cpp says why the harness watches these calls.
   foreach(call cudaStreamBeginCapture cudaStreamBeginCaptureToGraph cudaStreamEndCapture)
     target_link_options(stratbench_bench INTERFACE "$<HOST_LINK:LINKER:--wrap=${call}>")
   endforeach()
+  # Most of its time to compile goes on the same few headers. clang-tidy needs a command for each file.
+  if(NOT CMAKE_EXPORT_COMPILE_COMMANDS)
+    set_target_properties(stratbench_bench PROPERTIES UNITY_BUILD ON)
+  endif()
   stratbench_warn(stratbench_bench)
   if(NOT PROJECT_IS_TOP_LEVEL)
     set_target_properties(stratbench_bench PROPERTIES EXCLUDE_FROM_ALL ON)

@@ -11,7 +11,7 @@ if(has_options)
 endif()
 stratbench_add_study(${name} SOURCES ${sources} PATTERN ${STRATBENCH_FILE_PATTERN})
 set_target_properties(${target} PROPERTIES
-  RUNTIME_OUTPUT_DIRECTORY "${STRATBENCH_FILE_FOLDER}" OUTPUT_NAME race)
+  RUNTIME_OUTPUT_DIRECTORY "${STRATBENCH_FILE_FOLDER}" OUTPUT_NAME study)
 
 target_include_directories(${target} PRIVATE ${STRATBENCH_FILE_INCLUDE_FOLDERS})
 # As one piece of text, since CMake would drop the second of two equal options, such as -Xptxas.

@@ -50,7 +50,7 @@ function(stratbench_find_python result)
   endif()
 endfunction()
 
-function(stratbench_write_launcher path python package_parent results)
+function(stratbench_write_launcher path python package_parents results)
   string(REPLACE "'" "'\\''" python "${python}")
   configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/launcher.sh.in" "${path}" @ONLY
     FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE
@@ -61,13 +61,13 @@ endfunction()
 function(stratbench_add_command)
   stratbench_find_python(python dependencies)
   cmake_path(GET CMAKE_CURRENT_FUNCTION_LIST_DIR PARENT_PATH home)
+  string(REPLACE "'" "'\\''" quoted "${home}")
+  set(package_parents "'${quoted}/python' '${quoted}/plots'")
   # In a wheel, the project lies inside the package.
-  set(package_parent "${home}/plots")
-  if(NOT EXISTS "${package_parent}")
-    set(package_parent "${home}/../..")
+  if(NOT EXISTS "${home}/python")
+    set(package_parents "'${quoted}/../..' '${quoted}/../..'")
   endif()
-  string(REPLACE "'" "'\\''" package_parent "${package_parent}")
-  stratbench_write_launcher("${CMAKE_BINARY_DIR}/bin/stratbench" "${python}" "'${package_parent}'"
+  stratbench_write_launcher("${CMAKE_BINARY_DIR}/bin/stratbench" "${python}" "${package_parents}"
     "\${bin%/*}/results")
 endfunction()
 

@@ -1,4 +1,5 @@
-# The built-in studies. A study is the folder bench/NAME and the folder strategies/NAME.
+# The built-in studies. A study is the folder bench/NAME and the folder strategies/NAME. If it
+# needs more, its bench/NAME/study.cmake sets `libraries` or `borrowed_sources`.
 file(GLOB all_studies RELATIVE "${PROJECT_SOURCE_DIR}/bench" CONFIGURE_DEPENDS bench/*/study.cu)
 list(TRANSFORM all_studies REPLACE "/study.cu" "")
 if(STRATBENCH_STUDIES STREQUAL "all")
@@ -20,7 +21,15 @@ foreach(study IN LISTS studies)
     message(FATAL_ERROR "STRATBENCH_STUDIES: there is no study '${study}'; choose from ${all_studies}")
   endif()
   file(GLOB sources CONFIGURE_DEPENDS bench/${study}/*.cu bench/${study}/*.cpp)
-  stratbench_add_study(${study} SOURCES ${sources} PATTERN ${study})
+  # The command sets a study's own variable, when a point first needs those types.
+  if(NOT STRATBENCH_RARE_TYPES AND NOT STRATBENCH_RARE_TYPES_OF_${study})
+    list(FILTER sources EXCLUDE REGEX "/rare_types\\.cu$")
+  endif()
+  set(borrowed_sources "")
+  set(libraries "")
+  include(bench/${study}/study.cmake OPTIONAL)
+  stratbench_add_study(${study} SOURCES ${sources} ${borrowed_sources} PATTERN ${study})
+  target_link_libraries(stratbench-${study} PRIVATE ${libraries})
   stratbench_warn(stratbench-${study})
   list(APPEND study_targets stratbench-${study})
 
@@ -37,17 +46,3 @@ foreach(study IN LISTS studies)
     set_target_properties(stratbench-${study} PROPERTIES CUDA_RESOLVE_DEVICE_SYMBOLS OFF)
   endif()
 endforeach()
-
-if("event_loop" IN_LIST studies)
-  target_link_libraries(stratbench-event_loop PRIVATE nlohmann_json::nlohmann_json)
-endif()
-if("ensemble" IN_LIST studies)
-  target_sources(stratbench-ensemble PRIVATE
-    bench/reduce_loop/alignment.cpp bench/reduce_loop/f84_model.cpp)
-endif()
-if("solver_loop" IN_LIST studies)
-  target_link_libraries(stratbench-solver_loop PRIVATE CUDA::cublas CUDA::cusparse)
-endif()
-if("fusion" IN_LIST studies)
-  target_link_libraries(stratbench-fusion PRIVATE CUDA::cublas)
-endif()

@@ -15,14 +15,25 @@ settings.load_profile("seeded")
 def pytest_runtest_setup(item):
     if item.get_closest_marker("gpu") and (reason := programs.why_no_gpu()):
         pytest.skip(f"no GPU ({reason})")
+    if item.get_closest_marker("install") and "STRATBENCH_TEST_INSTALL" not in os.environ:
+        pytest.skip("STRATBENCH_TEST_INSTALL is not set")
 
 
 @pytest.fixture(scope="session")
-def release(tmp_path_factory):
-    """The examples and results of the first release, as `git archive 4f33c7e` gives them."""
-    folder = tmp_path_factory.mktemp("release")
-    programs.execute("tar", "-xf", programs.ROOT / "tests" / "release_4f33c7e.tar.xz", "-C", folder)
-    return folder
+def releases(tmp_path_factory):
+    """By commit, the users' programs and the results of each release, from `git archive`."""
+    folders = {}
+    for archive in programs.ROOT.glob("tests/project/release_*.tar.xz"):
+        commit = archive.name.removeprefix("release_").removesuffix(".tar.xz")
+        folders[commit] = tmp_path_factory.mktemp(commit)
+        programs.execute("tar", "-xf", archive, "-C", folders[commit])
+    return folders
+
+
+@pytest.fixture
+def release(releases):
+    """The first."""
+    return releases["4f33c7e"]
 
 
 @pytest.fixture

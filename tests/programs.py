@@ -16,12 +16,12 @@ import pytest
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = Path(os.environ.get("STRATBENCH_BUILD", ROOT / "build")).resolve()
 COMMAND = [sys.executable, "-m", "stratbench"]
-ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT / "plots"), "STRATBENCH_BIN": str(BUILD / "bin")}
+ENVIRONMENT = os.environ | {
+    "PYTHONPATH": f"{ROOT}/python:{ROOT}/plots",
+    "STRATBENCH_BIN": str(BUILD / "bin"),
+}
 NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
 
-slow = pytest.mark.skipif(
-    "STRATBENCH_TEST_INSTALL" not in os.environ, reason="STRATBENCH_TEST_INSTALL is not set"
-)
 QUICK_TO_BUILD = {
     "CUDAARCHS": "75-virtual",
     "CMAKE_TOOLCHAIN_FILE": str(ROOT / "tests" / "quick_build.cmake"),
@@ -83,6 +83,12 @@ def file_size_limit(most_bytes):
         resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes, most_bytes))
 
     return limit
+
+
+def program(path, output):
+    path.write_text(f"#!/bin/sh\nprintf '{output}\\n'\n")
+    path.chmod(0o755)
+    return path
 
 
 def wait_until(condition):

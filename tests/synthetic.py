@@ -4,7 +4,7 @@ import json
 import math
 import random
 
-from stratbench.reader import read_result
+from stratbench_plots.reader import read_result
 
 SIZES = [10**power for power in range(1, 8)]
 

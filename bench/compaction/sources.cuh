@@ -71,24 +71,12 @@ class RaySource : public CountedSource<Real, Width> {
 };
 
 template <class Source>
-void race_source(bench::Study& study, const char* precision, const char* width,
-                 const char* solver) {
+void add_source(bench::Study& study, const char* precision, const char* width, const char* solver) {
   bench::race<compaction::ThenRead<Source>>(
       study, compaction::Strategies<typename Source::Problem>{}, [=](const bench::Point& point) {
         return point.is("precision", precision) && point.is("width", width) &&
                point.is("solver", solver);
       });
 }
-
-template <class Real>
-void race_in(bench::Study& study, const char* precision) {
-  race_source<RaySource<Real, 1>>(study, precision, "1", "torus");
-  race_source<RaySource<Real, 4>>(study, precision, "4", "torus");
-  race_source<CountedSource<Real, 1>>(study, precision, "1", "none");
-  race_source<CountedSource<Real, 4>>(study, precision, "4", "none");
-}
-
-/// It has a file of its own, so that it is compiled in parallel with the rest.
-void race_in_float(bench::Study& study);
 
 }  // namespace stratbench::torus

@@ -65,8 +65,12 @@ int main(int argc, char** argv) {
     return point.number("items") *
            (56 + 4 * record + 4 * point.number("density") * 3 * (record + 8));
   };
-  torus::race_in<double>(study, "double");
-  torus::race_in_float(study);
+  using namespace torus;
+  add_source<RaySource<double, 1>>(study, "double", "1", "torus");
+  add_source<RaySource<double, 4>>(study, "double", "4", "torus");
+  add_source<RaySource<float, 1>>(study, "float", "1", "torus");
+  add_source<CountedSource<double, 1>>(study, "double", "1", "none");
+  add_rare_types(study);
   using compaction::FilterSource;
   race<compaction::ThenRead<FilterSource>>(study, compaction::Strategies<FilterSource::Problem>{},
                                            where("solver", "filter"));

@@ -1,9 +1,5 @@
 // event_loop, on Gillespie's First Reaction Method.
-#include <stratbench/bench/event_loop/many_runs.cuh>
-#include <stratbench/bench/event_loop/pattern.cuh>
-#include <stratbench/bench/event_loop/workload.cuh>
-#include <stratbench/event_loop/cpu_direct.cuh>
-#include <stratbench/event_loop/side_by_side_drawn.cuh>
+#include <stratbench/bench/event_loop/rows.cuh>
 
 #include <iostream>
 
@@ -44,24 +40,6 @@ void check_limits(const Point& point) {
   }
 }
 
-template <class Problem>
-void race_rows(Study& study, const char* rows) {
-  using namespace event_loop;
-  const auto with_many_runs = [rows](bool wanted) {
-    return [=](const Point& point) {
-      return point.is("rows", rows) &&
-             wanted == (!point.solving && point.count("trajectories") != 0);
-    };
-  };
-  race<Workload<Problem>>(
-      study, StrategyList<CpuSingle<Problem>, CpuDirect<Problem>>{} + StrategiesOnGpu<Problem>{},
-      with_many_runs(false));
-  race<ManyRunsWorkload<Problem>>(
-      study,
-      StrategyList<CpuDirectOnAllCores<Problem>, SideBySide<Problem>, SideBySideDrawn<Problem>>{},
-      with_many_runs(true));
-}
-
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -100,7 +78,7 @@ int main(int argc, char** argv) {
     return point.is("sink", "memory") ? 3 * sizeof(gillespie::Event) * point.number("events") : 0;
   };
 
-  race_rows<Narrow>(study, "narrow");
-  race_rows<Wide>(study, "wide");
+  add_rows<Narrow>(study, "narrow");
+  add_rare_types(study);
   return run_study(study, argc, argv);
 }

@@ -152,7 +152,7 @@ using Strategies = StrategyList<CpuThreads<Real, P>, Monolithic<Real, P>, Monoli
                                 FusedCooperative<Real, P>, FusedRegisters<Real, P>>;
 
 template <class Real, int... Bases>
-void race_bases(bench::Study& study, const std::string& precision) {
+void add_bases(bench::Study& study, const std::string& precision) {
   (bench::race<PlantedFits<Real, Bases>>(study, Strategies<Real, Bases>{},
                                          [=](const bench::Point& point) {
                                            return point.is("precision", precision) &&
@@ -160,8 +160,5 @@ void race_bases(bench::Study& study, const std::string& precision) {
                                          }),
    ...);
 }
-
-/// It has a file of its own, so that it is compiled in parallel with the rest.
-void race_in_float(bench::Study& study);
 
 }  // namespace stratbench::fusion

@@ -25,7 +25,8 @@ int main(int argc, char** argv) {
   study.figures = {Figure::counters("basis", {"registers", "local_bytes", "occupancy"}),
                    Figure::time("series"), Figure::winners("series", "basis")};
   study.host_bytes = [](const Point& point) { return 2500 * point.number("series"); };
-  fusion::race_bases<double, 4, 8, 12, 16, 24>(study, "double");
-  fusion::race_in_float(study);
+  fusion::add_bases<double, 4, 8, 12, 16, 24>(study, "double");
+  fusion::add_bases<float, 8, 16>(study, "float");
+  add_rare_types(study);
   return run_study(study, argc, argv);
 }

@@ -1,6 +1,6 @@
 #include <stratbench/bench/harness/axis.hpp>
+#include <stratbench/bench/harness/command/numbers.hpp>
 #include <stratbench/bench/harness/errors.hpp>
-#include <stratbench/bench/harness/numbers.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -71,9 +71,7 @@ std::string Axis::canonical(const std::string& typed) const {
   const std::string value = kind == Kind::choice ? typed : plain_digits(parse_number(typed));
   if (!choices.empty()) {
     if (std::find(choices.begin(), choices.end(), value) != choices.end()) return value;
-    std::string allowed;
-    for (const std::string& each : choices) allowed += (allowed.empty() ? "" : ", ") + each;
-    throw BadInput(text("'", typed, "' is not one of ", allowed));
+    throw BadInput(text("'", typed, "' is not one of ", joined(choices, ", ")));
   }
   const double number = parse_number(value);
   if (number < least || number > most) {

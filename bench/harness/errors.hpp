@@ -21,10 +21,17 @@ class WrongAnswer : public std::runtime_error {
 
 template <class... Parts>
 std::string text(const Parts&... parts) {
-  std::ostringstream joined;
-  joined.precision(15);
-  (joined << ... << parts);
-  return joined.str();
+  std::ostringstream whole;
+  whole.precision(15);
+  (whole << ... << parts);
+  return whole.str();
+}
+
+template <class Words>
+std::string joined(const Words& words, const char* between) {
+  std::string list;
+  for (const auto& word : words) list += (list.empty() ? "" : between) + std::string(word);
+  return list;
 }
 
 /// A NaN, which is what poison reads as, is near nothing.

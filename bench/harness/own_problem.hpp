@@ -1,9 +1,9 @@
 // What racing a user's problem needs, whichever the pattern: arrays on both sides, and a tolerance.
 #pragma once
 
+#include <stratbench/bench/harness/command/numbers.hpp>
 #include <stratbench/bench/harness/errors.hpp>
 #include <stratbench/bench/harness/mirrored.hpp>
-#include <stratbench/bench/harness/numbers.hpp>
 #include <stratbench/bench/harness/study.hpp>
 
 #include <cstdio>

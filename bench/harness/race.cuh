@@ -1,4 +1,4 @@
-// Joins a workload to a list of strategies. A workload is a class with
+// Joins a workload to a list of strategies. A workload is derived from WorkloadDefaults, and has
 //
 //   explicit Workload(const Point&);       makes the inputs and the right answer
 //   Job job(const Info&);                  the view that this strategy is constructed from
@@ -95,11 +95,7 @@ class WorkloadWith final : public WorkloadAtPoint {
   [[nodiscard]] Work least_work() const override { return workload_.least_work(); }
   [[nodiscard]] bool checks_every_run() const override { return workload_.checks_every_run(); }
   [[nodiscard]] bool run_returns_whole_answer() const override {
-    if constexpr (std::is_base_of_v<WorkloadDefaults, Workload>) {
-      return workload_.run_returns_whole_answer();
-    } else {
-      return false;
-    }
+    return workload_.run_returns_whole_answer();
   }
 
   [[nodiscard]] bool can_limit_passes() const override {

@@ -61,10 +61,6 @@ class WorkloadAtPoint {
                                                                      int setting) = 0;
 };
 
-/// Older names of these two.
-using Contender = StrategyInstance;
-using Arena = WorkloadAtPoint;
-
 /// A picture or table of the report. Axes that it does not name become panels.
 struct Figure {
   std::string kind;
@@ -158,6 +154,8 @@ struct Study {
   /// Makes samples long enough for the host's CPU clock, however coarse that is.
   bool compares_cpu_time = false;
   Placing placing;
+  /// Whether the build left out the types that no default sweep uses. See `add_rare_types`.
+  bool lacks_rare_types = false;
 
   void add_missing(const Axis& wanted) {
     const auto same = [&](const Axis& axis) { return axis.name == wanted.name; };
@@ -170,12 +168,11 @@ struct Study {
     }
     throw Unsupported("no workload was compiled for this point");
   }
-
-  /// An older name of `workload_at`.
-  [[nodiscard]] std::unique_ptr<WorkloadAtPoint> arena_at(const Point& point) const {
-    return workload_at(point);
-  }
 };
+
+/// Adds the workloads in the study's rare_types.cu, which no default sweep uses. A build may leave
+/// that file out, to save time. `stratbench` then builds it when a point needs it.
+void add_rare_types(Study& study);
 
 /// The text of what a binary measures. stratbench_add_study in CMake generates the definition.
 struct Sources {

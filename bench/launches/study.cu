@@ -1,69 +1,11 @@
 // launches, on kernels that do almost nothing, or spin for a set time.
-#include <stratbench/bench/harness/parallel.hpp>
-#include <stratbench/bench/harness/race.cuh>
-#include <stratbench/bench/launches/chain.cuh>
-#include <stratbench/bench/launches/strategies.cuh>
+#include <stratbench/bench/launches/workload.cuh>
 
 using namespace stratbench;
 using namespace stratbench::bench;
 using namespace stratbench::launches;
 
 namespace {
-
-Changes changes_at(const Point& point) {
-  if (point.is("changes", "nothing")) return Changes::nothing;
-  return point.is("changes", "arguments") ? Changes::arguments : Changes::shape;
-}
-
-/// At the GPU's peak clock, which CUDA gives in kHz.
-int cycles_of(double microseconds) {
-  return static_cast<int>(microseconds * device_attribute(cudaDevAttrClockRate) / 1000);
-}
-
-template <int Bytes>
-class Replays : public WorkloadDefaults {
- public:
-  explicit Replays(const Point& point)
-      : chain_(static_cast<int>(point.count("kernels")), static_cast<int>(point.count("blocks")),
-               cycles_of(point.number("duration")), changes_at(point), point.seed(1)) {
-    load_kernels_and_graphs();
-  }
-
-  Job<Bytes> job(const Info&) { return chain_.job(); }
-  Work least_work() const { return {static_cast<double>(chain_.job().most_kernels)}; }
-
-  template <class Strategy>
-  void poison(Strategy&) {
-    chain_.fill_output(kPoison);
-  }
-
-  template <class Strategy>
-  void reset(Strategy&) {
-    chain_.change();
-  }
-
-  template <class Strategy>
-  void run(Strategy& strategy, cudaStream_t stream) {
-    strategy.run(stream);
-  }
-
-  template <class Strategy>
-  void check(Strategy&) {
-    chain_.check();
-  }
-
- private:
-  /// A process pays for these once. They would swamp what it costs to build a short graph.
-  static void load_kernels_and_graphs() {
-    const Chain<Bytes> chain(2, 1, 0, Changes::nothing, 0);
-    const Stream stream;
-    InStream<Bytes>(chain.job()).run(stream);
-    PlainGraph<Bytes>(chain.job()).run(stream);
-    if (unmet_need(needs::dependent_launch).empty()) GraphDependent<Bytes>(chain.job()).run(stream);
-  }
-
-  Chain<Bytes> chain_;
-};
 
 void check_limits(const Point& point) {
   if (point.is("changes", "shape") && point.count("kernels") < 2) {
@@ -115,7 +57,7 @@ int main(int argc, char** argv) {
                    Figure::costs("kernels", {"graph", "graph_dependent"})};
   study.check_limits = check_limits;
   race<Replays<8>>(study, Strategies<8>{}, where("arguments", "8"));
-  race<Replays<256>>(study, Strategies<256>{}, where("arguments", "256"));
   race<Replays<4000>>(study, Strategies<4000>{}, where("arguments", "4000"));
+  add_rare_types(study);
   return run_study(study, argc, argv);
 }

@@ -1,5 +1,5 @@
 // overlap, on whole numbers held as floats. Each step of a chain adds exactly one.
-#include <stratbench/bench/harness/machine.hpp>
+#include <stratbench/bench/harness/machine/machine.hpp>
 #include <stratbench/bench/harness/parallel.hpp>
 #include <stratbench/bench/harness/race.cuh>
 #include <stratbench/bench/harness/split_mix.hpp>

@@ -1,7 +1,7 @@
-#include <stratbench/bench/harness/capture_guard.hpp>
+#include <stratbench/bench/harness/clock/capture_guard.hpp>
+#include <stratbench/bench/harness/clock/unfinished_work.hpp>
+#include <stratbench/bench/harness/clock/watchdog.hpp>
 #include <stratbench/bench/harness/errors.hpp>
-#include <stratbench/bench/harness/unfinished_work.hpp>
-#include <stratbench/bench/harness/watchdog.hpp>
 #include <stratbench/bench/race/capture.hpp>
 
 namespace stratbench::bench {
@@ -18,7 +18,7 @@ struct Attempt {
 };
 
 /// A call that fails during the capture may meet the user's own macro, which ends the process.
-Attempt try_capture(const std::function<Graph()>& capture, const std::string& if_fatal) {
+Attempt try_capture(const std::function<Graph()>& capture, const NoTime& if_fatal) {
   const ExpectedDeath excuse(if_fatal);
   Attempt attempt;
   attempt.used_default_stream = captures_use_default_stream([&] {
@@ -36,7 +36,8 @@ Attempt try_capture(const std::function<Graph()>& capture, const std::string& if
 
 Graph capture_or_skip(const std::function<Graph()>& capture) {
   const std::string opening = "it cannot be captured in a graph: ";
-  Attempt attempt = try_capture(capture, "skipped: " + opening + "the attempt ended the process");
+  Attempt attempt =
+      try_capture(capture, {Reason::unsupported, opening + "the attempt ended the process"});
   if (attempt.used_default_stream) throw Unsupported(opening + "it uses the default stream");
   if (!attempt.error.empty()) {
     throw Unsupported(
@@ -51,7 +52,8 @@ void refuse_default_stream(const Variant::Enqueue& enqueue, cudaStream_t stream,
   STRATBENCH_CHECK(cudaDeviceSynchronize());
   if (!leaves_work) return;
   // Blocking streams of its own look the same from outside, but they do not spoil a capture.
-  const Attempt attempt = try_capture([&] { return Graph::capture(enqueue); }, kUsesDefaultStream);
+  const Attempt attempt =
+      try_capture([&] { return Graph::capture(enqueue); }, {Reason::error, kUsesDefaultStream});
   if (attempt.used_default_stream) throw std::runtime_error(kUsesDefaultStream);
 }
 

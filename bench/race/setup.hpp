@@ -4,9 +4,9 @@
 // value. `keep` gives anything else a life as long as theirs.
 #pragma once
 
+#include <stratbench/bench/check/array.hpp>
+#include <stratbench/bench/check/expected.hpp>
 #include <stratbench/bench/harness/axis.hpp>
-#include <stratbench/bench/race/array.hpp>
-#include <stratbench/bench/race/expected.hpp>
 #include <stratbench/bench/race/variant.hpp>
 
 #include <deque>

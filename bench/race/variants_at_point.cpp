@@ -1,7 +1,7 @@
+#include <stratbench/bench/check/outputs.hpp>
+#include <stratbench/bench/harness/clock/stopwatch.hpp>
 #include <stratbench/bench/harness/errors.hpp>
-#include <stratbench/bench/harness/stopwatch.hpp>
 #include <stratbench/bench/race/capture.hpp>
-#include <stratbench/bench/race/outputs.hpp>
 #include <stratbench/bench/race/variants_at_point.hpp>
 
 #include <algorithm>

@@ -7,11 +7,12 @@
 #pragma once
 
 #include <stratbench/compaction/padded_places.cuh>
-#include <stratbench/core/caching_allocator.hpp>
+#include <stratbench/core/thrust_pool.cuh>
 
 #include <thrust/copy.h>
 #include <thrust/execution_policy.h>
 
+#include <memory>
 #include <optional>
 
 namespace stratbench::compaction {
@@ -31,7 +32,7 @@ class ThrustCopyIf {
   }
 
   uint64_t run(cudaStream_t stream) {
-    const auto policy = thrust::cuda::par(allocator_).on(stream);
+    const auto policy = thrust::cuda::par(pool_.get()).on(stream);
     if constexpr (kIsFilter<Problem>) {
       const Problem& problem = delivery_.job.problem;
       const auto select = [&](auto output) {
@@ -58,7 +59,7 @@ class ThrustCopyIf {
  private:
   std::optional<PaddedPlaces<Problem>> places_;
   Delivery<Problem> delivery_;
-  CachingAllocator allocator_;
+  std::unique_ptr<ThrustPool> pool_ = std::make_unique<ThrustPool>();
 };
 
 }  // namespace stratbench::compaction

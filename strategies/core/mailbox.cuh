@@ -38,12 +38,6 @@ __device__ void wait_for_block(Ready ready) {
   }
 }
 
-/// An older name of `wait_for_block`.
-template <class Ready>
-__device__ void spin_or_abort(Ready ready) {
-  wait_for_block(ready);
-}
-
 /// One message's place, zeroed before first use. Successive messages need different, non-zero tags.
 template <class T, cuda::thread_scope Scope>
 class TaggedSlot {

@@ -59,9 +59,6 @@ class Event {
     STRATBENCH_CHECK(cudaStreamWaitEvent(stream, event_.get(), 0));
   }
 
-  /// An older name of `make_stream_wait`.
-  void hold_back(cudaStream_t stream) const { make_stream_wait(stream); }
-
  private:
   Owned<cudaEvent_t, cudaEventDestroy> event_;
 };

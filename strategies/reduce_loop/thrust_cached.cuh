@@ -5,8 +5,10 @@
 // It pays whenever Thrust is called in a loop: it is a one-line change.
 #pragma once
 
-#include <stratbench/core/caching_allocator.hpp>
+#include <stratbench/core/thrust_pool.cuh>
 #include <stratbench/reduce_loop/thrust.cuh>
+
+#include <memory>
 
 namespace stratbench::reduce_loop {
 
@@ -22,14 +24,14 @@ class ThrustCached {
   explicit ThrustCached(const Problem& problem) : problem_(problem) {}
 
   StateOf<Problem> run(cudaStream_t stream) {
-    return loop_with_thrust(problem_, thrust::cuda::par(allocator_).on(stream));
+    return loop_with_thrust(problem_, thrust::cuda::par(pool_.get()).on(stream));
   }
 
   void rebind(const Problem& problem) { member::replace(problem_, problem); }
 
  private:
   Problem problem_;
-  CachingAllocator allocator_;
+  std::unique_ptr<ThrustPool> pool_ = std::make_unique<ThrustPool>();
 };
 
 }  // namespace stratbench::reduce_loop

@@ -1,0 +1,371 @@
+#include <stratbench/bench/harness/clock/capture_guard.hpp>
+#include <stratbench/bench/harness/clock/flush_l2.hpp>
+#include <stratbench/bench/harness/clock/neighbour.hpp>
+#include <stratbench/bench/harness/clock/stopwatch.hpp>
+#include <stratbench/bench/harness/clock/timed_case.hpp>
+#include <stratbench/bench/harness/errors.hpp>
+#include <stratbench/bench/harness/schedule/median.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <new>
+#include <utility>
+
+namespace stratbench::bench {
+namespace {
+
+/// A run this long warms itself up; loading kernels and filling caches is lost in it.
+constexpr double kSelfWarmingSeconds = 0.02;
+
+void add(Sample& total, const Sample& part, double weight = 1) {
+  total.seconds += weight * part.seconds;
+  total.cpu_seconds += weight * part.cpu_seconds;
+}
+
+NoTime skip_or_failure(const CudaError& error) {
+  switch (error.code()) {
+    case cudaErrorMemoryAllocation:
+      return {Reason::out_of_memory, "not enough free GPU or pinned memory"};
+    // Under MPS, in a virtual machine or on an older driver, a call can be refused although the
+    // device's attributes promise it.
+    case cudaErrorNotSupported:
+    case cudaErrorCallRequiresNewerDriver:
+    case cudaErrorCooperativeLaunchTooLarge:
+    case cudaErrorInvalidClusterSize:
+    case cudaErrorOperatingSystem:
+      return {Reason::unsupported, text("refused by this GPU, driver or system: ", error.what())};
+    default:
+      return {Reason::error, error.what()};
+  }
+}
+
+}  // namespace
+
+std::optional<NoTime> attempt(const Harness& harness, const std::function<void()>& step) {
+  std::optional<NoTime> no_time;
+  try {
+    step();
+    return no_time;
+  } catch (const BadInput&) {
+    throw;
+  } catch (const TooLarge& large) {
+    no_time = {Reason::too_large, large.what()};
+  } catch (const Unsupported& unsupported) {
+    no_time = {Reason::unsupported, unsupported.what()};
+  } catch (const std::bad_alloc&) {
+    no_time = {Reason::out_of_memory, "not enough free memory"};
+  } catch (const WrongAnswer& wrong) {
+    no_time = {Reason::wrong_answer, text("wrong answer: ", wrong.what())};
+  } catch (const CudaError& cuda) {
+    no_time = skip_or_failure(cuda);
+  } catch (const std::exception& other) {
+    no_time = {Reason::error, other.what()};
+  }
+  if (harness.machine.gpu) {
+    cudaGetLastError();
+    const cudaError_t status = cudaDeviceSynchronize();
+    if (status != cudaSuccess) {
+      harness.watchdog.abandon(
+          {Reason::crash, text("poisoned the CUDA context: ", cudaGetErrorString(status))});
+    }
+  }
+  return no_time;
+}
+
+TimedCase::TimedCase(const Harness& harness, const Case& entry) : harness_(harness), case_(entry) {
+  if (const auto died = harness.options.failed.find(entry.name);
+      died != harness.options.failed.end()) {
+    rule_out(died->second);
+  } else if (const std::string cause = harness.machine.why_not(entry.strategy); !cause.empty()) {
+    rule_out({Reason::unsupported, cause});
+  } else if (entry.is_far_behind) {
+    rule_out({Reason::far_behind, "slow, and far behind at the points on both sides"});
+  }
+}
+
+void TimedCase::construct(WorkloadAtPoint& workload) {
+  if (instance_) return;
+  checks_every_run_ = workload.checks_every_run();
+  audit_.answers_early = case_.strategy.on_cpu() || workload.run_returns_whole_answer();
+  const auto construct = workload.prepare(case_.strategy, case_.setting);
+  with_guarded_captures([&] {
+    const Stopwatch setup;
+    instance_ = construct();
+    setup_seconds_ = setup.seconds();
+  });
+}
+
+void TimedCase::check_first_run(WorkloadAtPoint& workload) {
+  if (!counters_.empty()) return;
+  guarded([&] {
+    construct(workload);
+    with_guarded_captures([&] {
+      const Stopwatch with_check;
+      usual_ = first_run();
+      checks_every_sample_ = usual_.run.seconds > kSelfWarmingSeconds &&
+                             with_check.seconds() < 1.5 * usual_.run.seconds;
+    });
+    counters_ = instance_->counters();
+    counters_["setup_us"] = 1e6 * setup_seconds_;
+    counters_["first_run_us"] = 1e6 * usual_.run.seconds;
+  });
+}
+
+std::optional<double> TimedCase::seconds_per_pass(WorkloadAtPoint& workload) {
+  // A run this long hides what it costs to start and to end.
+  constexpr double kEnoughSeconds = 0.002;
+  std::optional<double> per_pass;
+  guarded([&] {
+    construct(workload);
+    // From 72 on, these are whole numbers of the usual batches.
+    for (uint64_t limit = 9; !checks_every_run_ && instance_->limit_passes(limit); limit *= 8) {
+      double seconds = run_once(false).run.seconds;
+      // A single slow run may have been loading code, or have lost its core for a while.
+      if (seconds > kEnoughSeconds) seconds = std::min(seconds, run_once(false).run.seconds);
+      const double passes = instance_->counters().at("passes");
+      per_pass = seconds / std::max(passes, 1.0);
+      if (seconds > kEnoughSeconds || passes < static_cast<double>(limit)) break;
+    }
+    if (per_pass) instance_->limit_passes(UINT64_MAX);
+  });
+  return is_active() ? per_pass : std::nullopt;
+}
+
+TimedCase::Timed TimedCase::first_run() {
+  try {
+    return run_once(true);
+  } catch (const WrongAnswer& wrong) {
+    if (case_.strategy.on_cpu()) throw;
+    // Work in the wrong stream runs out of order, and the wrong value alone would not say so.
+    if (!leaves_work_in_default_stream(*instance_, harness_.stream)) throw;
+    throw WrongAnswer(text(wrong.what(), "; the likely cause is that ", kDefaultStreamCause));
+  }
+}
+
+void TimedCase::calibrate(const TailLimits& limits) {
+  limits_ = limits;
+  guarded([&] {
+    const bool warms_itself = usual_.run.seconds > kSelfWarmingSeconds;
+    warm_up();
+    // A loser may stop at its least samples, and its long first run is then one of them.
+    holds_first_run_ = warms_itself && runs_per_sample_ == 1 &&
+                       harness_.options.warm_up_seconds == 0 && !harness_.fixed_repetitions();
+    if (holds_first_run_) samples_.push_back(usual_);
+    if (!audit_.answers_early) {
+      audit_ = audit_return(*instance_, harness_.stream, limits, usual_.run.seconds,
+                            usual_.tail.seconds);
+    }
+    if (waits_to_join_neighbour()) join_neighbour();
+  });
+}
+
+bool TimedCase::waits_to_join_neighbour() const {
+  return harness_.neighbour != nullptr && !case_.strategy.on_cpu() && !is_beside_neighbour_;
+}
+
+void TimedCase::join_neighbour() {
+  // Waiting for the whole device would wait for the neighbour too, so leftover work has no clock.
+  if (!audit_.cause.empty()) {
+    throw Unsupported(text("it returns before its work is done, probably because ", audit_.cause,
+                           "; that cannot be timed beside a neighbour"));
+  }
+  audit_.answers_early = is_beside_neighbour_ = true;
+  holds_first_run_ = false;
+  samples_.clear();
+  usual_ = run_once(false);
+  warm_up();
+}
+
+double TimedCase::sample_seconds() const {
+  const double usual = harness_.options.sample_seconds;
+  // Beside a neighbour, a run's time depends on when it starts, so a sample needs several runs.
+  if (is_beside_neighbour_) return 8 * usual;
+  // Over nine samples, the CPU's clock must tick often enough to give a share.
+  return harness_.study.compares_cpu_time ? std::max(usual, 4 * cpu_clock_step_seconds()) : usual;
+}
+
+void TimedCase::warm_up() {
+  const Options& options = harness_.options;
+  for (const Stopwatch warming; warming.seconds() < options.warm_up_seconds;) run_once(false);
+
+  int64_t runs = 0;
+  if (usual_.run.seconds <= kSelfWarmingSeconds) {
+    std::vector<double> seconds;
+    std::vector<double> tails;
+    // The untimed parts count too, or a slow reset would make a quick case take minutes.
+    const Stopwatch filling;
+    do {
+      const Timed timed = run_once(false);
+      seconds.push_back(timed.run.seconds);
+      tails.push_back(timed.tail.seconds);
+      ++runs;
+    } while (filling.seconds() < sample_seconds());
+    usual_.run.seconds = median_of(seconds).value;
+    usual_.tail.seconds = median_of(tails).value;
+  }
+  runs_per_sample_ = options.runs_per_sample.value_or(std::max<int64_t>(runs - 1, 1));
+  if (options.least_timed_seconds) {
+    // As in Google Benchmark, the count aims high, so that a quick sample is still long enough.
+    const double wanted = 1.4 * *options.least_timed_seconds / usual_.run.seconds;
+    runs_per_sample_ = static_cast<int64_t>(std::clamp(std::ceil(wanted), 1.0, 1e9));
+  }
+}
+
+void TimedCase::sample(const std::function<bool()>& next,
+                       const std::function<void(double)>& record) {
+  guarded([&] {
+    // The case before this one has left its own data and code in the caches.
+    if (usual_.run.seconds < kSelfWarmingSeconds / 10) run_once(false);
+    Timed mean;
+    const double weight = 1 / static_cast<double>(runs_per_sample_);
+    while (next()) {
+      const Timed timed = run_once(++mean.run.runs == runs_per_sample_ && checks_every_sample_);
+      record(timed.run.seconds);
+      add(mean.run, timed.run, weight);
+      add(mean.tail, timed.tail, weight);
+    }
+    const bool is_first = samples_.size() == (holds_first_run_ ? 1 : 0);
+    if (is_first && usual_.run.seconds > std::max(kSelfWarmingSeconds, 2 * mean.run.seconds)) {
+      // The first run was long only because something was loaded, so it misled the calibration.
+      samples_.clear();
+      usual_ = mean;
+      calibrate(limits_);
+      return;
+    }
+    samples_.push_back(mean);
+    if (samples_.size() > kLeastSamples && std::exchange(holds_first_run_, false)) {
+      samples_.erase(samples_.begin());
+    }
+  });
+}
+
+void TimedCase::check_again() {
+  guarded([&] {
+    is_beside_neighbour_ |= waits_to_join_neighbour();
+    run_once(true);
+  });
+}
+
+void TimedCase::release() {
+  if (!instance_) return;
+  harness_.watchdog.watch(case_.name);
+  instance_.reset();
+}
+
+void TimedCase::rule_out(const NoTime& no_time) {
+  no_time_ = no_time;
+  release();
+}
+
+SampleHistory TimedCase::history() const {
+  SampleHistory history{is_active(), {}, 0};
+  for (const Sample& sample : outcome().samples) history.seconds.push_back(sample.seconds);
+  if (!history.seconds.empty()) {
+    history.seconds_per_sample =
+        median_of(history.seconds).value * static_cast<double>(runs_per_sample_);
+  }
+  return history;
+}
+
+Outcome TimedCase::outcome() const {
+  if (!is_active()) {
+    Outcome ruled_out{case_.name, no_time_};
+    ruled_out.too_large = too_large_;
+    return ruled_out;
+  }
+  Outcome outcome{case_.name, std::nullopt, {}, counters_, unfinished_cause()};
+  if (runs_beside_neighbour_ > 0) {
+    const double mean = neighbour_lost_seconds_ / static_cast<double>(runs_beside_neighbour_);
+    outcome.counters["neighbour_lost_us"] = std::max(1e6 * mean, 0.0);
+  }
+  for (const Timed& timed : samples_) {
+    outcome.samples.push_back(timed.run);
+    outcome.samples.back().cpu_seconds = std::max(timed.run.cpu_seconds, 0.0);
+    if (!outcome.unfinished_cause.empty()) add(outcome.samples.back(), timed.tail);
+  }
+  return outcome;
+}
+
+/// The audit saw one run. The samples' tails show a strategy that leaves work only in others.
+std::string TimedCase::unfinished_cause() const {
+  if (audit_.answers_early || !audit_.cause.empty()) return audit_.cause;
+  const size_t with_work = std::count_if(samples_.begin(), samples_.end(), [&](const Timed& timed) {
+    return limits_.shows_work(timed.run.seconds, timed.tail.seconds);
+  });
+  return with_work > 0 && 2 * with_work >= samples_.size() ? kOtherStreamCause : "";
+}
+
+TimedCase::Timed TimedCase::run_once(bool checked) {
+  last_run_was_checked_ = checked || checks_every_run_;
+  const Timed timed = is_beside_neighbour_ ? run_beside_neighbour() : run_alone();
+  if (last_run_was_checked_) instance_->check();
+  return timed;
+}
+
+void TimedCase::prepare_run() {
+  harness_.watchdog.watch(case_.name);
+  if (last_run_was_checked_) instance_->poison();
+  instance_->reset();
+  if (harness_.options.cold && !case_.strategy.on_cpu()) flush_l2(harness_.stream);
+}
+
+TimedCase::Timed TimedCase::run_alone() {
+  prepare_run();
+  Timed timed;
+  timed.run.runs = 1;
+  const double cpu_at_start = process_cpu_seconds();
+  const Stopwatch stopwatch;
+  instance_->run(harness_.stream);
+  timed.run.seconds = stopwatch.seconds();
+  const double cpu_at_return = process_cpu_seconds();
+  timed.run.cpu_seconds = cpu_at_return - cpu_at_start;
+
+  // A strategy may answer before its kernel has retired. The next run starts from an idle GPU.
+  if (!case_.strategy.on_cpu()) {
+    STRATBENCH_CHECK(cudaDeviceSynchronize());
+    timed.tail.seconds = stopwatch.seconds() - timed.run.seconds;
+    timed.tail.cpu_seconds = process_cpu_seconds() - cpu_at_return;
+  }
+  return timed;
+}
+
+/// A run during which the neighbour had no work does not count, and is done again.
+TimedCase::Timed TimedCase::run_beside_neighbour() {
+  constexpr int kTries = 6;
+  for (int tries = 0; tries < kTries; ++tries) {
+    prepare_run();
+    Sample run{0, 0, 1};
+    const Neighbour::Report report = harness_.neighbour->during([&] {
+      const double cpu_at_start = process_cpu_seconds();
+      const Stopwatch stopwatch;
+      instance_->run(harness_.stream);
+      run.seconds = stopwatch.seconds();
+      // The thread that feeds the neighbour spins all the while.
+      run.cpu_seconds = process_cpu_seconds() - cpu_at_start - run.seconds;
+    });
+    STRATBENCH_CHECK(cudaDeviceSynchronize());
+    if (!report.was_busy_throughout) continue;
+    neighbour_lost_seconds_ += report.lost_seconds;
+    ++runs_beside_neighbour_;
+    return {run, {}};
+  }
+  throw Unsupported(
+      "the neighbour ran out of work during its runs; the strategy may wait for the whole device, "
+      "as cudaFree does, or the host may have no core to spare");
+}
+
+void TimedCase::guarded(const std::function<void()>& step) {
+  if (!is_active()) return;
+  harness_.watchdog.watch(case_.name);
+  const std::optional<NoTime> no_time = attempt(harness_, [&] {
+    try {
+      step();
+    } catch (const TooLarge& reason) {
+      too_large_ = reason;
+      throw;
+    }
+  });
+  if (no_time) rule_out(*no_time);
+}
+
+}  // namespace stratbench::bench

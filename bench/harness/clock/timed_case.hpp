@@ -1,0 +1,90 @@
+// One case while its point is being measured. This is the only clock that times a strategy.
+#pragma once
+
+#include <stratbench/bench/harness/clock/unfinished_work.hpp>
+#include <stratbench/bench/harness/schedule/measure.hpp>
+#include <stratbench/bench/harness/schedule/sampler.hpp>
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+namespace stratbench::bench {
+
+/// Runs `step`, and returns what its exception stands for, if it throws one. BadInput passes
+/// through. If the CUDA context is lost, the process ends.
+std::optional<NoTime> attempt(const Harness& harness, const std::function<void()>& step);
+
+class TimedCase {
+ public:
+  TimedCase(const Harness& harness, const Case& entry);
+
+  /// Constructs the strategy, and checks its first run. A second call does nothing.
+  void check_first_run(WorkloadAtPoint& workload);
+  /// Times a few passes of the job's loop, if the workload can cut it short.
+  std::optional<double> seconds_per_pass(WorkloadAtPoint& workload);
+  /// Warms up, decides how many runs make a sample, and sees whether a run leaves work unfinished.
+  void calibrate(const TailLimits& limits);
+  /// Takes a sample. `next()` says whether another run is due, and `record` takes each run's
+  /// seconds.
+  void sample(const std::function<bool()>& next, const std::function<void(double)>& record);
+  /// One more checked run.
+  void check_again();
+  /// Frees what the strategy holds.
+  void release();
+  void rule_out(const NoTime& no_time);
+
+  [[nodiscard]] const std::string& name() const { return case_.name; }
+  [[nodiscard]] bool is_active() const { return !no_time_; }
+  [[nodiscard]] bool last_run_was_checked() const { return last_run_was_checked_; }
+  [[nodiscard]] int64_t runs_per_sample() const { return runs_per_sample_; }
+  [[nodiscard]] const Counters& counters() const { return counters_; }
+  [[nodiscard]] SampleHistory history() const;
+  [[nodiscard]] Outcome outcome() const;
+
+ private:
+  /// A run until it returned, and from then until the GPU was idle.
+  struct Timed {
+    Sample run;
+    Sample tail;
+  };
+
+  void construct(WorkloadAtPoint& workload);
+  Timed run_once(bool checked);
+  void prepare_run();
+  Timed run_alone();
+  Timed run_beside_neighbour();
+  [[nodiscard]] bool waits_to_join_neighbour() const;
+  void join_neighbour();
+  [[nodiscard]] double sample_seconds() const;
+  Timed first_run();
+  void warm_up();
+  [[nodiscard]] std::string unfinished_cause() const;
+  void guarded(const std::function<void()>& step);
+
+  const Harness& harness_;
+  const Case& case_;
+  std::unique_ptr<StrategyInstance> instance_;
+  std::optional<NoTime> no_time_;
+  std::optional<TooLarge> too_large_;
+  double setup_seconds_ = 0;
+  Counters counters_;
+  std::vector<Timed> samples_;
+  bool holds_first_run_ = false;
+
+  bool checks_every_run_ = false;
+  bool checks_every_sample_ = false;
+  bool last_run_was_checked_ = false;
+  Timed usual_;
+  int64_t runs_per_sample_ = 1;
+  TailLimits limits_;
+  Audit audit_;
+
+  /// A case runs alone until it has loaded its kernels and passed the audit.
+  bool is_beside_neighbour_ = false;
+  double neighbour_lost_seconds_ = 0;
+  int64_t runs_beside_neighbour_ = 0;
+};
+
+}  // namespace stratbench::bench

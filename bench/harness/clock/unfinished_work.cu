@@ -1,0 +1,149 @@
+#include <stratbench/bench/harness/clock/stopwatch.hpp>
+#include <stratbench/bench/harness/clock/unfinished_work.hpp>
+#include <stratbench/bench/harness/errors.hpp>
+#include <stratbench/bench/harness/schedule/median.hpp>
+#include <stratbench/core/launch.cuh>
+#include <stratbench/core/mailbox.cuh>
+
+#include <algorithm>
+
+namespace stratbench::bench {
+
+const char* const kDefaultStreamCause = "it launches on the default stream, not on the given one";
+const char* const kOtherStreamCause = "it does not wait for all the streams that it uses";
+
+namespace {
+
+/// A tail below this share of the run cannot change a verdict.
+constexpr double kShareThatMatters = 0.01;
+
+bool is_busy(cudaStream_t stream) {
+  const cudaError_t status = cudaStreamQuery(stream);
+  if (status == cudaErrorNotReady) return true;
+  throw_on_error(status, "cudaStreamQuery");
+  return false;
+}
+
+__global__ void do_nothing() {}
+
+__global__ void occupy(uint64_t nanoseconds, Mailbox<int>::Reply started) {
+  if (blockIdx.x == gridDim.x - 1 && threadIdx.x == 0) started.send(1);
+  spin_for(nanoseconds, [] { return false; });
+}
+
+/// Fills every multiprocessor for a while, so that no kernel of any stream can start.
+class GpuHold {
+ public:
+  void begin(double seconds) {
+    constexpr int kBlock = 256;
+    const auto nanoseconds = static_cast<uint64_t>(1e9 * seconds);
+    launch(occupy, {resident_blocks(occupy, kBlock), kBlock}, stream_, nanoseconds,
+           started_.expect());
+    started_.receive(stream_);
+    seconds_ = seconds;
+    since_start_ = {};
+  }
+
+  /// The blocks do not all end at once, so the last moments of the hold do not count.
+  [[nodiscard]] bool lasts() const {
+    return since_start_.seconds() < 0.8 * seconds_ && is_busy(stream_);
+  }
+
+ private:
+  Stream stream_;
+  Mailbox<int> started_;
+  double seconds_ = 0;
+  Stopwatch since_start_;
+};
+
+double usual_tail(cudaStream_t stream, bool waited) {
+  std::vector<double> tails(15);
+  for (double& tail : tails) {
+    launch(do_nothing, {}, stream);
+    if (waited) wait(stream);
+    const Stopwatch since_return;
+    process_cpu_seconds();  // A timed run's tail holds this call too.
+    STRATBENCH_CHECK(cudaDeviceSynchronize());
+    tail = since_return.seconds();
+  }
+  return median_of(tails).value;
+}
+
+bool is_right(StrategyInstance& instance) {
+  try {
+    instance.check();
+    return true;
+  } catch (const WrongAnswer&) {
+    return false;
+  }
+}
+
+const GpuHold& hold_gpu_for_a_run_of(double run_seconds) {
+  static GpuHold hold;
+  hold.begin(std::min(2 * run_seconds + 0.001, 0.2));
+  return hold;
+}
+
+const GpuHold& run_on_held_gpu(StrategyInstance& instance, cudaStream_t stream,
+                               double run_seconds) {
+  instance.poison();
+  instance.reset();
+  const GpuHold& hold = hold_gpu_for_a_run_of(run_seconds);
+  instance.run(stream);
+  return hold;
+}
+
+/// The likely cause, if work is left. An early answer is believed only if the run waited for a
+/// kernel, and what is still running outlasts a check of the answer.
+Audit judge_return(StrategyInstance& instance, cudaStream_t stream, const GpuHold& hold,
+                   bool has_tail) {
+  const bool busy_by_default = is_busy(cudaStreamLegacy);
+  const bool busy_as_given = is_busy(stream);
+  if (hold.lasts()) {
+    // No kernel has started, so any that the run launched is still to come.
+    if (busy_by_default) return {false, kDefaultStreamCause};
+    if (busy_as_given) return {false, "it does not wait for its stream"};
+    return {false, is_right(instance) ? "" : kOtherStreamCause};
+  }
+  if (!has_tail) return {};
+  if (busy_by_default) return {false, kDefaultStreamCause};
+  if (!busy_as_given) return {};
+  if (is_right(instance) && is_busy(stream)) return {true, ""};
+  return {false, "it does not wait for the last work in its stream"};
+}
+
+}  // namespace
+
+TailLimits TailLimits::probe(cudaStream_t stream) {
+  return {(usual_tail(stream, true) + usual_tail(stream, false)) / 2};
+}
+
+bool TailLimits::shows_work(double run_seconds, double tail_seconds) const {
+  // After a long run the host's caches are cold, and even an idle GPU takes longer to say so.
+  return tail_seconds > 3 * std::max(retiring_seconds, kShareThatMatters * run_seconds);
+}
+
+Audit audit_return(StrategyInstance& instance, cudaStream_t stream, const TailLimits& limits,
+                   double run_seconds, double tail_seconds) {
+  const double least_that_matters = kShareThatMatters * run_seconds;
+  if (std::max(tail_seconds, limits.retiring_seconds) < least_that_matters) return {};
+
+  const GpuHold& hold = run_on_held_gpu(instance, stream, run_seconds);
+  const bool has_tail = tail_seconds > std::max(limits.retiring_seconds, least_that_matters);
+  const Audit audit = judge_return(instance, stream, hold, has_tail);
+  STRATBENCH_CHECK(cudaDeviceSynchronize());
+  return audit;
+}
+
+bool leaves_work_in_default_stream(StrategyInstance& instance, cudaStream_t stream) {
+  run_on_held_gpu(instance, stream, 0);
+  return is_busy(cudaStreamLegacy);
+}
+
+bool leaves_work_in_default_stream(const std::function<void()>& enqueue, double seconds) {
+  hold_gpu_for_a_run_of(seconds + 0.001);
+  enqueue();
+  return is_busy(cudaStreamLegacy);
+}
+
+}  // namespace stratbench::bench

@@ -1,0 +1,86 @@
+#include <stratbench/bench/harness/clock/watchdog.hpp>
+#include <stratbench/bench/harness/errors.hpp>
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <iostream>
+
+namespace stratbench::bench {
+namespace {
+
+/// A process has one at most.
+Watchdog* on_duty = nullptr;
+
+}  // namespace
+
+ExpectedDeath::ExpectedDeath(const NoTime& death) {
+  if (on_duty != nullptr) on_duty->leave_word(on_duty->step_ + "\n" + death.record());
+}
+
+ExpectedDeath::~ExpectedDeath() {
+  if (on_duty != nullptr) on_duty->leave_word(on_duty->step_);
+}
+
+Watchdog::Watchdog(const std::string& breadcrumb, double deadline_seconds)
+    : deadline_seconds_(deadline_seconds) {
+  if (!breadcrumb.empty()) {
+    breadcrumb_ = open(breadcrumb.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    if (breadcrumb_ < 0) throw BadInput(breadcrumb + ": cannot be written");
+  }
+  patrol_ = std::thread([this] { patrol(); });
+  on_duty = this;
+}
+
+Watchdog::~Watchdog() {
+  on_duty = nullptr;
+  rest();
+  {
+    const std::scoped_lock lock(mutex_);
+    stopping_ = true;
+  }
+  stop_.notify_all();
+  patrol_.join();
+  if (breadcrumb_ >= 0) close(breadcrumb_);
+}
+
+void Watchdog::watch(const std::string& step, double deadlines) {
+  const std::scoped_lock lock(mutex_);
+  if (step != step_) leave_word(step);
+  step_ = step;
+  const std::chrono::duration<double> allowed(deadline_seconds_ * deadlines);
+  due_ = Clock::now() + std::chrono::duration_cast<Clock::duration>(allowed);
+}
+
+void Watchdog::rest() {
+  const std::scoped_lock lock(mutex_);
+  leave_word("");
+  step_.clear();
+  due_.reset();
+}
+
+void Watchdog::abandon(const NoTime& death) {
+  leave_word(step_ + "\n" + death.record());
+  std::cerr << step_ << ": " << death.cause << '\n';
+  std::_Exit(1);
+}
+
+void Watchdog::patrol() {
+  std::unique_lock lock(mutex_);
+  while (!stop_.wait_for(lock, std::chrono::milliseconds(200), [&] { return stopping_; })) {
+    if (due_ && Clock::now() > *due_) {
+      abandon(
+          {Reason::hang, text("hung: no answer within the deadline of ", deadline_seconds_, " s")});
+    }
+  }
+}
+
+void Watchdog::leave_word(const std::string& word) const {
+  // One write, ended by its NUL, so that no moment shows half of two words.
+  if (breadcrumb_ >= 0 && pwrite(breadcrumb_, word.c_str(), word.size() + 1, 0) < 0) {
+    std::cerr << "cannot write the breadcrumb\n";
+  }
+}
+
+}  // namespace stratbench::bench

@@ -1,0 +1,58 @@
+// Gives every step a deadline, and leaves word of the step under way for whoever finds the process
+// dead. A kernel that hangs or poisons the context cannot be undone from inside, so the runner
+// reads the word and starts the binary again without that case.
+#pragma once
+
+#include <stratbench/bench/harness/clock/no_time.hpp>
+
+#include <chrono>
+#include <condition_variable>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <thread>
+
+namespace stratbench::bench {
+
+class Watchdog {
+ public:
+  /// `breadcrumb` is a file for the step's name and, on a second line, why it died. May be empty.
+  Watchdog(const std::string& breadcrumb, double deadline_seconds);
+  Watchdog(const Watchdog&) = delete;
+  Watchdog& operator=(const Watchdog&) = delete;
+  ~Watchdog();
+
+  /// Starts a step that may take `deadlines` times the deadline.
+  void watch(const std::string& step, double deadlines = 1);
+  void rest();
+
+  /// Ends the process at once, with status 1, blaming the current step.
+  [[noreturn]] void abandon(const NoTime& death);
+
+ private:
+  friend class ExpectedDeath;
+  using Clock = std::chrono::steady_clock;
+
+  void patrol();
+  void leave_word(const std::string& word) const;
+
+  int breadcrumb_ = -1;
+  double deadline_seconds_;
+  std::mutex mutex_;
+  std::condition_variable stop_;
+  bool stopping_ = false;
+  std::string step_;
+  std::optional<Clock::time_point> due_;
+  std::thread patrol_;
+};
+
+/// While one lives, an end of the process is put down to this.
+class ExpectedDeath {
+ public:
+  explicit ExpectedDeath(const NoTime& death);
+  ExpectedDeath(const ExpectedDeath&) = delete;
+  ExpectedDeath& operator=(const ExpectedDeath&) = delete;
+  ~ExpectedDeath();
+};
+
+}  // namespace stratbench::bench

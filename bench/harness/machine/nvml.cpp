@@ -1,0 +1,70 @@
+#include <stratbench/bench/harness/errors.hpp>
+#include <stratbench/bench/harness/machine/nvml.hpp>
+
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <vector>
+
+namespace stratbench::bench {
+
+// nvml.h is missing from some toolkits, so the few calls are spelt out here.
+template <class... Arguments>
+bool Nvml::call(const char* function, Arguments... arguments) const {
+  void* const address = library_ != nullptr ? dlsym(library_, function) : nullptr;
+  return address != nullptr && reinterpret_cast<int (*)(Arguments...)>(address)(arguments...) == 0;
+}
+
+Nvml::Nvml(const std::string& bus_id) : library_(dlopen("libnvidia-ml.so.1", RTLD_NOW)) {
+  if (!call("nvmlInit_v2") || !call("nvmlDeviceGetHandleByPciBusId_v2", bus_id.c_str(), &device_)) {
+    library_ = nullptr;
+  }
+}
+
+std::string Nvml::driver_version() const {
+  std::array<char, 96> version{};
+  call("nvmlSystemGetDriverVersion", version.data(), unsigned{version.size() - 1});
+  return version.data();
+}
+
+std::string Nvml::link() const {
+  unsigned generation = 0;
+  unsigned width = 0;
+  const bool is_known = call("nvmlDeviceGetMaxPcieLinkGeneration", device_, &generation) &&
+                        call("nvmlDeviceGetCurrPcieLinkWidth", device_, &width);
+  return is_known ? text("PCIe ", generation, " x", width) : "unknown";
+}
+
+unsigned Nvml::other_processes() const {
+  // Given no room for the list, the call fails but still counts. Process IDs would be of no use,
+  // since a container sees other ones than the driver does.
+  unsigned count = 0;
+  call("nvmlDeviceGetComputeRunningProcesses_v3", device_, &count, static_cast<void*>(nullptr));
+  return std::max(count, 1U) - 1;
+}
+
+unsigned long long Nvml::clock_events() const {
+  unsigned long long reasons = 0;
+  // Drivers before 535 know only the second name.
+  if (!call("nvmlDeviceGetCurrentClocksEventReasons", device_, &reasons)) {
+    call("nvmlDeviceGetCurrentClocksThrottleReasons", device_, &reasons);
+  }
+  return reasons;
+}
+
+std::string throttle_reasons(unsigned long long clock_events) {
+  const std::map<unsigned, const char*> names = {{0x4, "power cap"},
+                                                 {0x8, "hardware slowdown"},
+                                                 {0x20, "temperature"},
+                                                 {0x40, "hardware temperature"},
+                                                 {0x80, "power brake"}};
+  std::vector<const char*> reasons;
+  for (const auto& [bit, name] : names) {
+    if ((clock_events & bit) != 0) reasons.push_back(name);
+  }
+  return joined(reasons, " and ");
+}
+
+}  // namespace stratbench::bench

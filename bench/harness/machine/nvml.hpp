@@ -1,0 +1,32 @@
+// What only the driver's management library knows about a GPU. The library is loaded at run time,
+// so a binary starts without it, and what the driver will not say counts as nothing seen.
+#pragma once
+
+#include <string>
+
+namespace stratbench::bench {
+
+class Nvml {
+ public:
+  explicit Nvml(const std::string& bus_id);
+
+  [[nodiscard]] std::string driver_version() const;
+  /// Such as "PCIe 5 x16".
+  [[nodiscard]] std::string link() const;
+  /// The processes besides this one that have a context on the GPU.
+  [[nodiscard]] unsigned other_processes() const;
+  /// The bits for the reasons why the clock is held down, which `throttle_reasons` names.
+  [[nodiscard]] unsigned long long clock_events() const;
+
+ private:
+  template <class... Arguments>
+  bool call(const char* function, Arguments... arguments) const;
+
+  void* library_;
+  void* device_ = nullptr;
+};
+
+/// The other events, such as an idle GPU or a clock that the owner set, are not throttling.
+std::string throttle_reasons(unsigned long long clock_events);
+
+}  // namespace stratbench::bench

@@ -1,0 +1,182 @@
+// Turns a Race into a Study.
+#include <stratbench/bench/harness/command/numbers.hpp>
+#include <stratbench/bench/harness/errors.hpp>
+#include <stratbench/bench/harness/parallel.hpp>
+#include <stratbench/bench/harness/split_mix.hpp>
+#include <stratbench/bench/race/variants_at_point.hpp>
+#include <stratbench/race.cuh>
+
+#include <algorithm>
+#include <cmath>
+#include <regex>
+#include <set>
+
+namespace stratbench {
+namespace {
+
+using namespace bench;
+
+/// An Info holds only pointers to its texts.
+const char* lasting(const std::string& words) {
+  static std::set<std::string> all;
+  return all.insert(words).first->c_str();
+}
+
+/// Names become parts of row names, file names and arguments.
+std::string checked_name(const std::string& name, const char* of_what) {
+  if (name.size() <= 64 && std::regex_match(name, std::regex("[A-Za-z0-9_][A-Za-z0-9_.+-]*"))) {
+    return name;
+  }
+  throw BadInput(text("'", name.substr(0, 100), "' cannot name ", of_what,
+                      ": use up to 64 letters, digits and underscores"));
+}
+
+std::string assignment(const std::string& name, const std::vector<std::string>& values) {
+  return text(name, "=", joined(values, ","), " ");
+}
+
+/// The middle value is the default, with which the report opens.
+Axis numeric_axis(const std::string& name, const std::vector<double>& ascending) {
+  const auto is_count = [](double value) { return value >= 0 && value == std::floor(value); };
+  const double preset = ascending[ascending.size() / 2];
+  const double most = std::max(ascending.back(), 0x1p48);
+  if (std::all_of(ascending.begin(), ascending.end(), is_count)) {
+    return Axis::count(name, "An axis of yours", preset, std::min(ascending.front(), 1.0), most);
+  }
+  return Axis::real(name, "An axis of yours", preset, 0, most);
+}
+
+Info info_of(const Variant& variant, bool as_graph) {
+  Info info{lasting(checked_name(variant.name, "a variant") + (as_graph ? kGraphSuffix : "")),
+            lasting(as_graph ? variant.name + ", captured once as a graph" : variant.description),
+            variant.needs};
+  info.is_rival = variant.is_rival;
+  const auto& [knob, values] = variant.settings;
+  if (knob.empty() && values.empty()) return info;
+  const auto [least, most] = std::minmax_element(values.begin(), values.end());
+  if (values.empty() || *least < 0 || *most > 1'000'000'000) {
+    throw BadInput(text("the knob of ", variant.name, " needs settings, from 0 to 10^9"));
+  }
+  info.knob = {lasting(checked_name(knob, "a knob")), values[values.size() / 2], *least, *most};
+  return info;
+}
+
+/// All graphs come after all plain variants, since a tie goes to the simpler.
+void add_variants(const std::deque<Variant>& variants, Study& study) {
+  if (variants.empty()) throw BadInput("the race has no variant; declare some with at.variant");
+  std::set<std::string> names;
+  std::map<std::string, std::vector<std::string>> tuning;
+  for (const bool as_graph : {false, true}) {
+    for (const Variant& variant : variants) {
+      if (as_graph && !variant.also_as_graph) continue;
+      const Info& info = study.strategies.emplace_back(info_of(variant, as_graph));
+      if (!names.insert(info.name).second) {
+        throw BadInput(text("two variants are named ", info.name,
+                            as_graph ? "; rename yours, or add .no_graph() to the other" : ""));
+      }
+      for (const int value : variant.settings.values) {
+        tuning[variant.settings.knob].push_back(std::to_string(value));
+      }
+    }
+  }
+  for (const auto& [knob, values] : tuning) {
+    for (const Axis& axis : study.axes) {
+      if (axis.name == knob) throw BadInput(text(knob, " names both an axis and a knob"));
+    }
+    study.tuning += assignment(knob, values);
+  }
+  study.baseline = variants.front().name;
+}
+
+std::unique_ptr<Declarations> declare(const std::function<void(Setup&)>& set_up, const Point& point,
+                                      bool has_gpu) {
+  auto declared = std::make_unique<Declarations>(Declarations{point, has_gpu});
+  Setup setup(*declared);
+  set_up(setup);
+  if (has_gpu) {
+    throw_on_error(cudaGetLastError(), "a CUDA call of the setup");
+    STRATBENCH_CHECK(cudaDeviceSynchronize());
+  }
+  return declared;
+}
+
+void refuse_unknown_variants(const Declarations& declared, const std::set<std::string>& known) {
+  for (const Variant& variant : declared.variants) {
+    if (known.count(variant.name) != 0) continue;
+    throw BadInput(text("the variant ", variant.name, " is not declared at the smallest point; ",
+                        "declare it at every point, and add .skip_if(condition, reason)"));
+  }
+}
+
+}  // namespace
+
+Race& Race::axis(const std::string& name, std::initializer_list<double> values, Values allowed) {
+  axes_.push_back({name, values, {}, allowed});
+  return *this;
+}
+
+Race& Race::axis(const std::string& name, std::initializer_list<const char*> choices) {
+  axes_.push_back({name, {}, {choices.begin(), choices.end()}, Values::only_these});
+  return *this;
+}
+
+Race& Race::allow_unchecked() {
+  allows_unchecked_ = true;
+  return *this;
+}
+
+int Race::run(int argc, char** argv, const std::function<void(Setup&)>& set_up) const {
+  const auto add_axis = [](DeclaredAxis given, Study& study, Point& smallest) {
+    std::vector<std::string>& values = given.choices;
+    for (const double number : given.numbers) {
+      if (number >= 0 && std::isfinite(number)) continue;
+      throw BadInput(text("the axis ", given.name, " has ", number, "; values cannot be negative"));
+    }
+    for (const std::string& choice : values) checked_name(choice, "a choice");
+    std::sort(given.numbers.begin(), given.numbers.end());
+    for (const double number : given.numbers) values.push_back(plain_digits(number));
+    if (values.empty() || !smallest.values.emplace(given.name, values.front()).second) {
+      throw BadInput(text("the axis ", given.name, " has no values, or is declared twice"));
+    }
+    const Axis axis = given.numbers.empty() ? Axis::choice(given.name, "An axis of yours", values)
+                                            : numeric_axis(given.name, given.numbers);
+    study.axes.push_back(given.allowed == Values::only_these ? axis.only(values) : axis);
+    study.standard.front() += assignment(checked_name(given.name, "an axis"), values);
+    if (!given.numbers.empty()) study.figures.push_back(Figure::time(given.name));
+  };
+
+  const auto make_study = [&](bool has_gpu) {
+    Study study;
+    study.name = checked_name(name_, "a race");
+    study.question = question_;
+    study.unit = "job";
+    Point smallest;
+    for (const DeclaredAxis& given : axes_) add_axis(given, study, smallest);
+    study.quick = study.standard;
+    add_variants(declare(set_up, smallest, has_gpu)->variants, study);
+
+    std::set<std::string> known;
+    for (const Info& info : study.strategies) known.insert(info.name);
+    study.workloads.push_back({[](const Point&) { return true; },
+                               [this, &set_up, has_gpu, known](const Point& point) {
+                                 auto declared = declare(set_up, point, has_gpu);
+                                 refuse_unknown_variants(*declared, known);
+                                 return variants_at_point(std::move(declared), allows_unchecked_);
+                               }});
+    study.host_code_unoptimised = host_code_unoptimised_;
+    study.device_code_debuggable = device_code_debuggable_;
+    return study;
+  };
+  return run_study(make_study, argc, argv);
+}
+
+std::vector<float> random_floats(size_t count, uint64_t seed, float low, float high) {
+  std::vector<float> values = zeroed_vector<float>(count);
+  const uint64_t mixed = SplitMix::at(0, seed);
+  parallel_for(count, 1U << 18U, [&](size_t i) {
+    values[i] = low + (high - low) * static_cast<float>(SplitMix::at(mixed, i) >> 40U) * 0x1p-24F;
+  });
+  return values;
+}
+
+}  // namespace stratbench

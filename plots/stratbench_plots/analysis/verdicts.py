@@ -1,0 +1,245 @@
+"""Which strategy to use at one point."""
+
+import math
+import statistics
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from stratbench_plots.analysis.statistics import Ratio, Timing, clearly_faster, hardly_slower, ratio
+from stratbench_plots.model import Case, Point, Result, Strategy, Study, Value
+from stratbench_plots.reader import TWIN
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A strategy at its best setting."""
+
+    strategy: Strategy
+    setting: int | None
+    timing: Timing
+    cpu_time: float | None
+    """None where the host's CPU clock is too coarse to tell."""
+    one_off: float
+    """The constructor, and what the first run took beyond a usual one."""
+    counters: Mapping[str, float]
+
+    @property
+    def name(self) -> str:
+        return self.strategy.name
+
+    @property
+    def time(self) -> float:
+        return self.timing.median
+
+    @property
+    def neighbour_loss(self) -> float | None:
+        """How far each job sets back the other work on the GPU, at a point that has some."""
+        return self.counters.get("neighbour_lost_us")
+
+    @property
+    def title(self) -> str:
+        if self.setting is None:
+            return self.name
+        return f"{self.name} ({self.strategy.knob} {self.setting})"
+
+
+def best_setting(strategy: Strategy, cases: list[Case]) -> Entry:
+    """The luckiest of several settings looks faster than it is, so the harness chooses on samples
+    that it does not report. Where it has marked none, the first quarter is spent on the choice."""
+    cases = [case for case in cases if case.is_best_setting] or cases
+    spent = min(len(case.times) for case in cases) // 4 if len(cases) > 1 else 0
+    case = min(cases, key=lambda each: statistics.median(each.times[: spent or None]))
+    timing = Timing.of(case.times[spent:])
+    counters = dict(case.counters)
+    one_off = counters.pop("setup_us", 0) + max(counters.pop("first_run_us", 0) - timing.median, 0)
+    cpu_time = None if case.cpu_clock_is_too_coarse else statistics.fmean(case.cpu_times[spent:])
+    return Entry(strategy, case.setting, timing, cpu_time, one_off, counters)
+
+
+def _as_judged_at(point: Point, strategy: Strategy) -> Strategy:
+    if not point.includes_reading_output:
+        return strategy
+    return replace(strategy, gives_up=tuple(w for w in strategy.gives_up if w != "dense_output"))
+
+
+def entries_at(study: Study, point: Point, suffix: str = "") -> dict[str, Entry]:
+    """The strategies that have a time here, simplest first."""
+    timed: dict[str, list[Case]] = {}
+    for case in point.cases:
+        if case.times:
+            timed.setdefault(case.strategy, []).append(case)
+    return {
+        name: best_setting(_as_judged_at(point, strategy), timed[name + suffix])
+        for name, strategy in study.strategies.items()
+        if name + suffix in timed
+    }
+
+
+def uses_to_repay(faster: Entry, baseline: Entry) -> int:
+    return max(math.ceil((faster.one_off - baseline.one_off) / (baseline.time - faster.time)), 1)
+
+
+Outcome = Literal["winner", "tie", "too noisy"]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    entries: Mapping[str, Entry]
+    outcome: Outcome
+    leaders: tuple[Entry, ...]
+    """The winner; or those in the tie, simplest first; or if it is too noisy, all that nothing
+    beats, fastest first."""
+    unplaced: tuple[Entry, ...]
+    """Beside a tie, those that are not beaten but too noisy to be called close."""
+    baseline: Entry | None
+    left_out: tuple[Entry, ...] = ()
+    """Those that leave gaps in their output, which is not the job, unless the user allows it."""
+    slack: float = 0
+    """Between measured points, the logarithm of the error that interpolating may add."""
+
+    @property
+    def choice(self) -> Entry:
+        """The one whose figures are quoted. It is a recommendation unless it is too noisy."""
+        return self.leaders[0]
+
+    @property
+    def is_tie(self) -> bool:
+        return self.outcome == "tie"
+
+    @property
+    def is_too_noisy(self) -> bool:
+        return self.outcome == "too noisy"
+
+    @property
+    def unbeaten_names(self) -> list[str]:
+        return [entry.name for entry in self.leaders + self.unplaced]
+
+    @property
+    def leader_names(self) -> list[str]:
+        return [entry.name for entry in self.leaders]
+
+    @property
+    def runner_up(self) -> Entry | None:
+        """The fastest that is clearly behind."""
+        others = (entry for entry in self._eligible if entry.name not in self.unbeaten_names)
+        return min(others, key=lambda entry: entry.time, default=None)
+
+    @property
+    def best_rival(self) -> Entry | None:
+        """The choice itself if it is a rival, and otherwise the fastest of the rivals."""
+        if self.choice.strategy.is_rival:
+            return self.choice
+        rivals = (entry for entry in self._eligible if entry.strategy.is_rival)
+        return min(rivals, key=lambda entry: entry.time, default=None)
+
+    @property
+    def faster_with_gaps(self) -> Entry | None:
+        faster = (e for e in self.left_out if clearly_faster(e.timing, self.choice.timing))
+        return min(faster, key=lambda entry: entry.time, default=None)
+
+    @property
+    def _eligible(self) -> list[Entry]:
+        return [entry for entry in self.entries.values() if entry not in self.left_out]
+
+    def gain_over(self, other: Entry | None) -> Ratio | None:
+        if other is None or other is self.choice:
+            return None
+        return ratio(other.timing.widened(self.slack), self.choice.timing)
+
+    @property
+    def uses_to_repay(self) -> int | None:
+        """The jobs after which the choice, one-off cost included, is ahead of the baseline."""
+        if self.baseline is None or not clearly_faster(self.choice.timing, self.baseline.timing):
+            return None
+        return uses_to_repay(self.choice, self.baseline)
+
+    @property
+    def without_sacrifice(self) -> "Verdict | None":
+        """If the choice gives something up, the race of those that do not."""
+        given_up = set(self.choice.strategy.gives_up)
+        keeping = (e for e in self._eligible if given_up.isdisjoint(e.strategy.gives_up))
+        return decide(keeping, allow_gaps=True) if given_up else None
+
+    @property
+    def for_any_problem(self) -> "Verdict | None":
+        """If the choice needs something of the problem, the race of those that do not."""
+        general = (entry for entry in self._eligible if not entry.strategy.problem_needs)
+        return decide(general, allow_gaps=True) if self.choice.strategy.problem_needs else None
+
+    @property
+    def on_gpu(self) -> "Verdict | None":
+        """If the choice is a CPU's, the race of the others."""
+        on_gpu = (entry for entry in self._eligible if not entry.strategy.on_cpu)
+        return decide(on_gpu, allow_gaps=True) if self.choice.strategy.on_cpu else None
+
+
+def decide(
+    entries: Iterable[Entry], baseline: Entry | None = None, allow_gaps: bool = False
+) -> Verdict | None:
+    """`entries` come simplest first."""
+    listed = list(entries)
+    if not listed:
+        return None
+    by_name = {entry.name: entry for entry in listed}
+    left_out: tuple[Entry, ...] = ()
+    if not allow_gaps and (dense := [each for each in listed if not each.strategy.leaves_gaps]):
+        listed, left_out = dense, tuple(each for each in listed if each.strategy.leaves_gaps)
+    unbeaten = [e for e in listed if not any(clearly_faster(o.timing, e.timing) for o in listed)]
+    if len(unbeaten) == 1:
+        return Verdict(by_name, "winner", tuple(unbeaten), (), baseline, left_out)
+    close = [
+        each
+        for each in unbeaten
+        if all(other is each or hardly_slower(each.timing, other.timing) for other in unbeaten)
+    ]
+    if len(close) > 1:
+        unplaced = tuple(each for each in unbeaten if each not in close)
+        return Verdict(by_name, "tie", tuple(close), unplaced, baseline, left_out)
+    unbeaten.sort(key=lambda entry: entry.time)
+    return Verdict(by_name, "too noisy", tuple(unbeaten), (), baseline, left_out)
+
+
+@dataclass(frozen=True)
+class Judged:
+    point: Point
+    verdict: Verdict
+
+
+def judge(result: Result) -> list[Judged]:
+    """Every point at which something has a time, in the order of the axes."""
+    judged = []
+    for point in sorted(result.points, key=lambda each: tuple(each.values.values())[::-1]):
+        entries = entries_at(result.study, point)
+        if verdict := decide(entries.values(), entries.get(result.study.baseline)):
+            judged.append(Judged(point, verdict))
+    return judged
+
+
+def distance(one: Mapping[str, Value], other: Mapping[str, Value]) -> float:
+    """In logarithms. Another choice is further away than any other size."""
+    total = 0.0
+    for name, value in one.items():
+        wanted = other[name]
+        if isinstance(value, str) or isinstance(wanted, str) or min(value, wanted) <= 0:
+            total += 100 * (value != wanted)
+        else:
+            total += abs(math.log(value / wanted))
+    return total
+
+
+def headline(study: Study, judged: list[Judged]) -> Judged | None:
+    """The point nearest the study's defaults."""
+    defaults = study.defaults
+    return min(judged, key=lambda each: distance(each.point.values, defaults), default=None)
+
+
+def twin_outcomes(result: Result) -> list[Outcome]:
+    """For each strategy and point of a control run, how it fared against its own copy."""
+    outcomes = []
+    for point in result.points:
+        entries = entries_at(result.study, point)
+        for name, twin in entries_at(result.study, point, TWIN).items():
+            if name in entries and (verdict := decide([entries[name], twin])):
+                outcomes.append(verdict.outcome)
+    return outcomes

@@ -1,0 +1,125 @@
+"""The whole report, from the answers on its first screen to the machines at its end."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from stratbench_plots.analysis.nodes import OddNode, alike_groups, odd_nodes
+from stratbench_plots.analysis.rules import weigh_rules
+from stratbench_plots.analysis.statistics import NOISE_BAND, TIE_BAND
+from stratbench_plots.analysis.verdicts import judge
+from stratbench_plots.figures.style import assign_looks
+from stratbench_plots.model import Run
+from stratbench_plots.report.document import Block, Fold, Heading, Link, Paragraph, Table
+from stratbench_plots.report.pictures import slug
+from stratbench_plots.report.study_section import Measured, study_section
+from stratbench_plots.report.tables import Row
+from stratbench_plots.words.rules import figures_of
+from stratbench_plots.words.warnings import node_findings, warnings_of
+
+_MOST_SIDE_BY_SIDE = 4
+
+_HOW_TO_READ = (
+    "Each answer is at its study's default point, and each range moves one axis away from there. "
+    "Every time is host wall time for one whole job, from inputs in place to a usable answer, and "
+    "only cases that gave the right answer have one. Times are medians, and ranges in brackets are "
+    "95% intervals. One strategy beats another if the whole interval of their ratio is beyond "
+    f"{NOISE_BAND:.0%}. Otherwise they tie if it is within {TIE_BAND:.0%}, and the simplest is "
+    "recommended; if it is wider, the race is too noisy to call. "
+    "A rival is what an expert would use "
+    "instead, such as a library's call or the CPU. Output with gaps is never recommended. "
+    "The floor, or hardware limit, is one launch plus the "
+    "longest of the job's device traffic, link traffic and arithmetic, at ceilings probed in the "
+    "same run. It is left out where the data fits in L2. A verdict holds for its own GPU only."
+)
+
+
+def _shown_in_full(runs: Sequence[Run], odd: list[OddNode]) -> list[Run]:
+    """Of many alike nodes, one that is typical and some that are not."""
+    shown = []
+    for group in alike_groups(list(runs)):
+        strange = [run for run in group if any(node.run is run for node in odd)]
+        typical = [run for run in group if not any(node.run is run for node in odd)]
+        few = len(group) <= _MOST_SIDE_BY_SIDE
+        shown += group if few else (typical[:1] + strange)[:_MOST_SIDE_BY_SIDE]
+    return shown
+
+
+def _answer_cells(each: Measured) -> list[str]:
+    if (answer := each.answer) is None:
+        return ["Nothing could be measured.", "", "", ""]
+    return [
+        answer.sentence,
+        "\n".join(answer.elsewhere) or "Nothing, at the points measured." * answer.recommends_one,
+        answer.gain_in_words(answer.verdict.baseline, "usual code"),
+        answer.gain_in_words(answer.verdict.best_rival, "best rival"),
+    ]
+
+
+def _answers(studies: list[list[Measured]], several: bool) -> Iterator[Block]:
+    head = ["Question", *["Machine"] * several, "Answer", "What wins elsewhere"]
+    head += ["Gain over the usual code", "Gain over the best rival"]
+    for topic, members in groupby(studies, key=lambda measured: measured[0].result.study.topic):
+        rows: list[Row] = []
+        for measured in members:
+            study = measured[0].result.study
+            for each in measured:
+                question = Link(study.question, slug(study.name)) if each is measured[0] else ""
+                rows.append([question, *[each.label] * several, *_answer_cells(each)])
+        if topic:
+            yield Heading(3, topic)
+        yield Table(head, rows, prose=True)
+
+
+def _rules(runs: Sequence[Run]) -> Iterator[Block]:
+    yield Heading(2, "Rules of thumb", "rules-of-thumb")
+    yield Paragraph("Advice that is still found online, tested against these measurements.")
+    for run in [run for run in runs if run.machine != "no GPU"] or runs[:1]:
+        if len(runs) > 1:
+            yield Heading(3, f"On {run.label}")
+        rows: list[Row] = [
+            [
+                f"{number}. {each.rule}",
+                each.outcome + f" on {each.depends_on}" * bool(each.depends_on),
+                figures_of(each),
+            ]
+            for number, each in enumerate(weigh_rules(run), 1)
+        ]
+        yield Table(["Rule", "Outcome", "Figure"], rows, prose=True)
+
+
+def _machines(runs: Sequence[Run]) -> Table:
+    keys = {"GPU": "gpu", "Driver": "driver", "Toolkit": "toolkit", "Link": "link", "CPU": "cpu"}
+    keys |= {"Cores": "num_cpus"}
+    rows: list[Row] = []
+    for run in runs:
+        facts = [dict.fromkeys(r.fact(key) for r in run.results.values()) for key in keys.values()]
+        date = max(result.fact("date") for result in run.results.values())[:10]
+        rows.append([run.label, *map(", ".join, facts), date])
+    return Table(["Machine", *keys, "Measured"], rows, prose=True)
+
+
+def outline(runs: Sequence[Run], notice: str = "") -> list[Block]:
+    odd = odd_nodes(list(runs))
+    shown = _shown_in_full(runs, odd)
+    studies: dict[str, list[Measured]] = {}
+    for number, run in enumerate(shown, 1):
+        for name, result in run.results.items():
+            prefix = f"{number}-" * (len(shown) > 1)
+            studies.setdefault(name, []).append(Measured(run.label, prefix, result, judge(result)))
+    looks = assign_looks(each.result.study for measured in studies.values() for each in measured)
+
+    title = f"stratbench on {shown[0].label}" if len(shown) == 1 else "stratbench"
+    blocks: list[Block] = [Heading(1, title)]
+    warnings = [notice] * bool(notice) + node_findings(odd) + warnings_of(runs)
+    blocks += [Paragraph(text, warning=True) for text in warnings]
+    ordered = sorted(studies.values(), key=lambda each: max(m.result.study.order for m in each))
+    blocks += [
+        *_answers(ordered, len(shown) > 1),
+        Fold("How to read this", [Paragraph(_HOW_TO_READ)]),
+    ]
+    if len(shown) < len(runs):
+        blocks.append(Paragraph(f"{len(shown)} of {len(runs)} runs are shown; the CSV has all."))
+    if not odd and any(len(group) > 1 for group in alike_groups(list(runs))):
+        blocks.append(Paragraph("No run differs from the others on the same kind of machine."))
+    blocks += [study_section(measured, looks) for measured in ordered]
+    return [*blocks, *_rules(shown), Heading(2, "Machines"), _machines(runs)]

@@ -1,0 +1,1 @@
+"""Puts what `analysis` has decided into sentences, for the terminal and the report alike."""

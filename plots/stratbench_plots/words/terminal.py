@@ -1,0 +1,84 @@
+"""What the commands print."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+
+from stratbench_plots.analysis.ranges import all_slices
+from stratbench_plots.analysis.verdicts import Judged, judge
+from stratbench_plots.model import Result, Study, caution
+from stratbench_plots.quantities import counted, duration, plain_digits
+from stratbench_plots.words import phrases
+from stratbench_plots.words.findings import findings
+from stratbench_plots.words.warnings import warnings
+
+
+def study_lines(study: Study, cannot_run: Mapping[str, str]) -> Iterator[str]:
+    yield f"{study.name}: {study.question}"
+    for axis in study.axes.values():
+        allowed = " or ".join(map(plain_digits, axis.choices))
+        allowed = allowed or f"{plain_digits(axis.least)} to {plain_digits(axis.most)}"
+        only = "; solve only" * (axis.use == "solve_only")
+        yield f"  --set {axis.name}={plain_digits(axis.default)}: {axis.help} ({allowed}{only})"
+    for each in study.strategies.values():
+        notes = ["baseline"] * (each.name == study.baseline)
+        notes += ["rival"] * each.is_rival
+        notes += [f"{each.knob}: {each.knob_help}"] * bool(each.knob)
+        notes += [f"cannot run: {cannot_run[each.name]}"] if each.name in cannot_run else []
+        yield f"  {each.name:<22} {each.description}" + "".join(f" [{note}]" for note in notes)
+
+
+def _standings(each: Judged) -> Iterator[str]:
+    for entry in sorted(each.verdict.entries.values(), key=lambda entry: entry.time):
+        figures = [duration(entry.time), *phrases.rates(entry, each.point)]
+        figures += [f"one-off {duration(entry.one_off)}"] * (entry.one_off > entry.time / 10)
+        yield f"      {entry.title:<32} {'; '.join(figures)}"
+
+
+def _skips(result: Result) -> Iterator[str]:
+    """A knob setting that was left out is no news beside its strategy's best setting."""
+    skipped = (
+        case
+        for point in result.points
+        for case in point.cases
+        if case.error
+        and not case.failed
+        and case.reason != "slower_setting"
+        and not any(other.strategy == case.strategy and not other.error for other in point.cases)
+    )
+    for (name, reason), count in Counter((case.strategy, case.error) for case in skipped).items():
+        yield f"  {name}, in {counted(count, 'case')}: {reason}"
+
+
+def verdict_lines(result: Result, every_strategy: bool = False) -> Iterator[str]:
+    study, judged = result.study, judge(result)
+    yield f"{study.name} on {result.machine_and_cache}: {study.question}"
+    if not judged:
+        yield "  nothing could be measured"
+    for each in judged:
+        verdict = each.verdict
+        if study.has_winners:
+            yield (
+                f"  {study.describe(each.point.values) or 'Use'}: {phrases.answer(verdict)}; "
+                f"{duration(verdict.choice.time)}; gain: {phrases.gain(verdict)}"
+                + caution([each.point])
+            )
+            if cost := phrases.cost_to_neighbour(verdict):
+                yield f"      {cost}"
+            if every_strategy and not each.point.narrows:
+                yield from _standings(each)
+        else:
+            if place := study.describe(each.point.values):
+                yield f"  At {place}:"
+            for name, entry in verdict.entries.items():
+                yield f"  {name:<22} {phrases.price(entry)}{caution([each.point])}"
+    for along in all_slices(study, judged) if study.has_winners else ():
+        if (crossings := phrases.crossings(along)) != "none":
+            doubt = caution(each.point for each in along.points)
+            yield f"  {phrases.along(study, along)}, the lead passes {crossings}{doubt}"
+    yield from (f"  {line}" for line in findings(study, judged))
+    if every_strategy and result.has_gpu:
+        yield from _skips(result)
+    yield from (f"  {case.name}: {case.error}" for case in result.cases if case.failed)
+    yield from (f"  Warning: {warning}" for warning in warnings(result))
+    if control := phrases.control(result):
+        yield f"  {control}"

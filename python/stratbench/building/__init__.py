@@ -1,0 +1,1 @@
+"""Builds studies and users' files that CMake has not built already."""

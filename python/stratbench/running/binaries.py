@@ -1,0 +1,147 @@
+"""Finds study binaries, builds them for an installed package, and asks them about themselves."""
+
+import json
+import os
+import subprocess
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from stratbench.building.cache import build, build_folder, build_in
+from stratbench.places import HOME
+from stratbench.printing import say
+from stratbench_plots.errors import BadInputError
+from stratbench_plots.model import Study
+from stratbench_plots.reader import parse_study
+
+_PREFIX = "stratbench-"
+
+
+def builds_on_demand() -> bool:
+    """The launcher that CMake writes says where its binaries are. A pip install has none yet."""
+    return "STRATBENCH_BIN" not in os.environ
+
+
+def built_studies() -> dict[str, Path]:
+    folder = build_folder() / "bin" if builds_on_demand() else Path(os.environ["STRATBENCH_BIN"])
+    paths = sorted(path for path in folder.glob(f"{_PREFIX}*") if os.access(path, os.X_OK))
+    return {path.name.removeprefix(_PREFIX): path for path in paths}
+
+
+def available_studies() -> list[str]:
+    if builds_on_demand():
+        return sorted(path.parent.name for path in HOME.glob("bench/*/study.cu"))
+    return list(built_studies())
+
+
+def _build(names: list[str]) -> None:
+    say(f"Building {', '.join(names)} in {build_folder()}, once.", err=True)
+    log = build_folder() / "build.log"
+    if not build([_PREFIX + name for name in names], log, {}):
+        raise BadInputError(f"the build failed. See {log}")
+
+
+def find_binaries(targets: Sequence[str]) -> list[Path]:
+    """Each target is a study's name or a binary's path. With none, every study."""
+    available = available_studies()
+    if not targets and not available:
+        raise BadInputError("no study is built; STRATBENCH_STUDIES picks them")
+    wanted = list(dict.fromkeys(targets or available))
+    for target in wanted:
+        if target not in available and not (Path(target).is_file() and os.access(target, os.X_OK)):
+            raise BadInputError(
+                f"{target}: no such study, binary or .cu file; there are {', '.join(available)}"
+            )
+    built = built_studies()
+    if missing := [name for name in wanted if name in available and name not in built]:
+        _build(missing)
+        built = built_studies()
+    return [built[target] if target in available else Path(target).resolve() for target in wanted]
+
+
+def with_rare_types(binary: Path, name: str) -> Path:
+    """Builds the study again where it was built, or in the cache if it was installed from there."""
+    wanted = {f"STRATBENCH_RARE_TYPES_OF_{name}": "ON"}
+    is_in_place = (binary.parents[1] / "CMakeCache.txt").is_file()
+    folder = binary.parents[1] if is_in_place else build_folder()
+    say(f"Building the rarer types of {name} in {folder}, once.", err=True)
+    targets, log = [_PREFIX + name], folder / "build.log"
+    if not (build_in(folder, targets, log, wanted) if is_in_place else build(targets, log, wanted)):
+        raise BadInputError(f"the build failed. See {log}")
+    return folder / "bin" / targets[0]
+
+
+def _ask(binary: Path, arguments: Sequence[str]) -> Any:
+    try:
+        done = subprocess.run([binary, *arguments], capture_output=True, timeout=300, check=False)
+    except subprocess.TimeoutExpired as error:
+        raise BadInputError(f"{binary}: gave no answer to {arguments[0]}") from error
+    if done.returncode:
+        lines = done.stderr.decode(errors="replace").strip().splitlines()
+        said = "\n".join(e for e in lines if not e.startswith("warning: ")).removeprefix("error: ")
+        raise BadInputError(said or f"{binary}: not a working study binary")
+    try:
+        answer = json.loads(done.stdout.splitlines()[-1])
+        return answer | {"study": parse_study(answer["study"])}
+    except (ValueError, LookupError, TypeError) as error:
+        raise BadInputError(f"{binary}: not a study binary") from error
+
+
+@dataclass(frozen=True)
+class Plan:
+    binary: Path
+    study: Study
+    cases: int
+    needs_gpu: bool
+    lacks_rare_types: bool
+    """Whether the build left out the types that no default sweep uses."""
+    needs_rare_types: bool
+    arguments: Sequence[str]
+    run_with: str = ""
+    """For a .cu file, the arguments of `run` that build it."""
+
+
+def plan(binary: Path, arguments: Sequence[str]) -> Plan:
+    """Checks the arguments and the input, and leaves the GPU alone."""
+    answer = _ask(binary, ["--plan", *arguments])
+    return Plan(
+        binary, answer["study"], len(answer["cases"]), answer["needs_gpu"],
+        answer["lacks_rare_types"], answer["needs_rare_types"], arguments,
+    )  # fmt: skip
+
+
+def plan_and_build(binary: Path, arguments: Sequence[str]) -> Plan:
+    """The same, for a binary that has all the types that these arguments need."""
+    found = plan(binary, arguments)
+    if found.needs_rare_types:
+        return plan(with_rare_types(binary, found.study.name), arguments)
+    return found
+
+
+@dataclass(frozen=True)
+class Description:
+    study: Study
+    gpu: str
+    devices: int
+    why_no_gpu: str
+    cannot_run: dict[str, str]
+    has_unusable_gpu: bool
+    """Whether the GPU, its driver and the binary do not go together. `why_no_gpu` says how."""
+
+    @property
+    def lack_of_gpu(self) -> str:
+        what = "The GPU cannot be used" if self.has_unusable_gpu else "No GPU"
+        return f"{what} ({self.why_no_gpu})"
+
+
+def device_arguments(device: int | None) -> list[str]:
+    return [] if device is None else [f"--device={device}"]
+
+
+def describe(binary: Path, device: int | None) -> Description:
+    answer = _ask(binary, ["--describe", *device_arguments(device)])
+    return Description(
+        answer["study"], answer["machine"]["gpu"], answer["devices"],
+        answer["why_no_gpu"], answer["cannot_run"], answer["has_unusable_gpu"],
+    )  # fmt: skip

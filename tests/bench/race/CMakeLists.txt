@@ -1,0 +1,1 @@
+add_test_study(slips slips.cu)
