@@ -28,8 +28,18 @@
 
 namespace stratbench {
 
-/// Whether other values may be tried: those of --set, and powers of two near a crossover.
-enum class Values : std::uint8_t { any, only_these };
+/// Which other values of an axis the code is meant for. Those may come from --set, lie near a
+/// crossover, or be the odd size that is checked.
+struct Values {
+  bool are_only_these = false;
+  size_t multiple = 1;
+
+  static const Values any;
+  static const Values only_these;
+  static constexpr Values multiples_of(size_t multiple) { return {false, multiple}; }
+};
+inline constexpr Values Values::any{};
+inline constexpr Values Values::only_these{true};
 
 class Race {
  public:
@@ -51,8 +61,8 @@ class Race {
   /// Allows a race with no output, or with one that nothing writes. Its verdicts say "unchecked".
   Race& allow_unchecked();
 
-  /// Calls `set_up` for each point, and once before that to learn the variants' names. It returns
-  /// the exit status.
+  /// Calls `set_up` a few times for each point, with several seeds, and once before that to learn
+  /// the variants' names. It returns the exit status.
   int run(int argc, char** argv, const std::function<void(Setup&)>& set_up) const;
 
  private:
@@ -71,7 +81,8 @@ class Race {
   bool device_code_debuggable_ = false;
 };
 
-/// Uniform in [low, high), and the same on every machine.
+/// Uniform in [low, high), and the same on every machine. Inside a set-up, `at.seed()` is mixed
+/// into `seed`.
 std::vector<float> random_floats(size_t count, uint64_t seed = 1, float low = -1, float high = 1);
 
 }  // namespace stratbench

@@ -11,8 +11,8 @@ stratbench_add_study(kmeans SOURCES kmeans/kmeans.cu PATTERN reduce_loop)
 stratbench_add_study(metropolis SOURCES metropolis/metropolis.cu PATTERN event_loop)
 stratbench_add_study(neighbour_pairs SOURCES neighbour_pairs/neighbour_pairs.cu PATTERN compaction)
 
-# These three need no project: `stratbench run FILE.cu` builds them too.
-foreach(race fused_or_not stencil loop_ladder)
+# These four need no project: `stratbench run FILE.cu` builds them too.
+foreach(race fused_or_not stencil loop_ladder append_or_select)
   stratbench_add_study(${race} SOURCES ${race}/${race}.cu)
 endforeach()
 target_link_libraries(stratbench-fused_or_not PRIVATE CUDA::cublas)
@@ -23,4 +23,5 @@ target_link_libraries(plain_program PRIVATE stratbench::strategies)
 # Not in bin, where `stratbench run` would take them for built-in studies.
 set_target_properties(stratbench-jacobi stratbench-metropolis stratbench-neighbour_pairs plain_program
   stratbench-kmeans stratbench-fused_or_not stratbench-stencil stratbench-loop_ladder
+  stratbench-append_or_select
   PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")

@@ -21,6 +21,7 @@ add_test(NAME host_tests COMMAND host_tests --gtest_brief=1)
 
 add_subdirectory(strategies)
 add_subdirectory(bench/harness)
+add_subdirectory(bench/check)
 add_subdirectory(bench/race)
 add_subdirectory(bench/studies)
 

@@ -4,111 +4,140 @@
 #include <stratbench/core/stream.hpp>
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
-namespace stratbench::bench {
+namespace stratbench::bench::checking {
 namespace {
 
-/// A multiple of 256, so that an array is aligned as cudaMalloc would align it.
-constexpr size_t kMarginBytes = 4096;
-
-void copy(void* to, const void* from, size_t bytes) {
-  STRATBENCH_CHECK(cudaMemcpy(to, from, bytes, cudaMemcpyDefault));
-  wait(nullptr);
-}
-
-void fill_with_poison(void* on_device, size_t bytes) {
-  STRATBENCH_CHECK(cudaMemset(on_device, kPoison, bytes));
-  wait(nullptr);
+void fill_with_poison(const Span& span, Side side) {
+  auto* const first = const_cast<char*>(span.first);
+  if (side == Side::host) return poison_host(first, span.bytes);
+  STRATBENCH_CHECK(cudaMemsetAsync(first, kPoison, span.bytes, cudaStreamLegacy));
 }
 
 }  // namespace
 
-Array::Array(Description description, bool has_gpu)
+Elements copy_of(const void* from, size_t bytes, Side side) {
+  auto values = std::make_shared<std::vector<char>>(zeroed_vector<char>(bytes));
+  if (side == Side::device) {
+    STRATBENCH_CHECK(cudaMemcpy(values->data(), from, bytes, cudaMemcpyDefault));
+  } else if (from != nullptr) {
+    std::copy_n(static_cast<const char*>(from), bytes, values->data());
+  }
+  return values;
+}
+
+const char* Contents::on_device() const {
+  if (on_device_.data() != nullptr) return on_device_.data();
+  if (constexpr size_t kTrifle = 1U << 20U; values_->size() > kTrifle) {
+    // The variants may need memory of their own.
+    size_t free = 0;
+    size_t total = 0;
+    STRATBENCH_CHECK(cudaMemGetInfo(&free, &total));
+    if (values_->size() > free / 4) return nullptr;
+  }
+  on_device_ = DeviceBuffer<char>::copy_of(*values_);
+  return on_device_.data();
+}
+
+Array::Array(Description description, size_t place)
     : description_(std::move(description)),
+      place_(place),
+      // Both are multiples of 512, so that an array is aligned as cudaMalloc would align it. An
+      // ensemble may have millions of small arrays.
+      margin_bytes_(place < 256 ? 4096 : 512),
       was_given_values_(description_.values != nullptr || description_.users_own != nullptr) {
-  if (description_.role != Role::scratch || was_given_values_) {
-    start_ = zeroed_vector<char>(bytes());
-  }
-  if (description_.values != nullptr) std::memcpy(start_.data(), description_.values, bytes());
-  if (!has_gpu) return;
   if (description_.users_own != nullptr) {
-    device_ = static_cast<char*>(description_.users_own);
+    first_[index(Side::device)] = static_cast<char*>(description_.users_own);
     STRATBENCH_CHECK(cudaDeviceSynchronize());
-    copy(start_.data(), device_, bytes());
+    start_ = std::make_shared<Contents>(copy_of(description_.users_own, bytes(), Side::device));
+  } else if (was_given_values_ || description_.role != Role::scratch) {
+    start_ = std::make_shared<Contents>(copy_of(description_.values, bytes(), Side::host));
+  }
+}
+
+char* Array::on(Side side) {
+  char*& first = first_[index(side)];
+  if (first != nullptr) return first;
+  const size_t room = bytes() + 2 * margin_bytes_;
+  if (side == Side::host) {
+    host_ = zeroed_vector<char>(room + 64);
+    // It starts on a cache line, which is aligned enough for any type.
+    first = host_.data() + margin_bytes_ + (-reinterpret_cast<uintptr_t>(host_.data()) & 63U);
   } else {
-    with_margins_ = DeviceBuffer<char>(bytes() + 2 * kMarginBytes);
-    with_margins_.fill_bytes(kPoison);
-    device_ = with_margins_.data() + kMarginBytes;
-    copy(device_, start_.data(), start_.size());
+    device_ = DeviceBuffer<char>(room);
+    first = device_.data() + margin_bytes_;
   }
-  upload_start();
+  for (const Span& margin : margins(side)) fill_with_poison(margin, side);
+  poison(side);
+  restore(side);
+  if (side == Side::device) wait(cudaStreamLegacy);
+  return first;
 }
 
-void* Array::pointer() { return device_ != nullptr ? device_ : on_host(); }
-
-void* Array::on_host() {
-  if (description_.role == Role::input) return start_.data();
-  if (!std::exchange(is_used_on_host_, true)) {
-    host_ = start_;
-    host_.resize(bytes());
+std::optional<size_t> Array::offset_of(const void* pointer) const {
+  for (const char* const first : first_) {
+    const uintptr_t offset =
+        reinterpret_cast<uintptr_t>(pointer) - reinterpret_cast<uintptr_t>(first);
+    if (first != nullptr && offset < std::max<size_t>(bytes(), 1)) return offset;
   }
-  return host_.data();
+  return std::nullopt;
 }
 
-void Array::restore(bool on_cpu) {
-  if (!is_restored()) return;
-  if (on_cpu) {
-    std::copy(start_.begin(), start_.end(), static_cast<char*>(on_host()));
-  } else {
-    copy(device_, device_start_.data(), bytes());
-  }
-}
-
-void Array::poison(bool on_cpu) {
-  const bool has_no_start = description_.role == Role::scratch && !was_given_values_;
-  if (on_cpu) {
-    if (has_no_start) poison_host(host_.data(), host_.size());
-  } else if (with_margins_.data() != nullptr) {
-    fill_with_poison(with_margins_.data(), kMarginBytes + (has_no_start ? bytes() : 0));
-    fill_with_poison(device_ + bytes(), kMarginBytes);
+void Array::adopt_contents() {
+  for (const Side side : {Side::device, Side::host}) {
+    if (!is_on(side)) continue;
+    if (Elements now = copy_of(on(side), bytes(), side); *now != *start_->values()) {
+      start_ = std::make_shared<Contents>(std::move(now));
+      return;
+    }
   }
 }
 
-void Array::start_from(float number) {
-  for (size_t at = 0; at < bytes(); at += description_.element_bytes) {
-    description_.element.write(&start_[at], number);
+void Array::restore(Side side) {
+  if (!start_) return;
+  const std::vector<char>& values = *start_->values();
+  if (side == Side::host) {
+    std::copy(values.begin(), values.end(), on(side));
+    return;
   }
-  if (device_ != nullptr) upload_start();
+  const char* const nearer = start_->on_device();
+  STRATBENCH_CHECK(cudaMemcpyAsync(on(side), nearer != nullptr ? nearer : values.data(), bytes(),
+                                   cudaMemcpyDefault, cudaStreamLegacy));
 }
 
-const std::vector<char>& Array::fetch(bool on_cpu) {
-  void* const to = on_host();
-  if (!on_cpu) copy(to, device_, bytes());
-  return host_;
+void Array::poison(Side side) {
+  if (!start_) fill_with_poison({on(side), bytes()}, side);
 }
 
-void Array::check_margins() const {
-  if (with_margins_.data() == nullptr) return;
-  for (const bool after : {false, true}) {
-    std::array<unsigned char, kMarginBytes> margin{};
-    copy(margin.data(), after ? device_ + bytes() : with_margins_.data(), margin.size());
-    if (std::count(margin.begin(), margin.end(), kPoison) == kMarginBytes) continue;
-    throw WrongAnswer(text("it writes ", after ? "past the end" : "before the start", " of ",
-                           description_.name, ", which has ", description_.count, " elements"));
+void Array::fetch() {
+  STRATBENCH_CHECK(cudaMemcpy(on(Side::host), on(Side::device), bytes(), cudaMemcpyDefault));
+}
+
+std::vector<Span> Array::margins(Side side) const {
+  const char* const first = first_[index(side)];
+  if (first == nullptr || first == description_.users_own) return {};
+  return {{first - margin_bytes_, margin_bytes_}, {first + bytes(), margin_bytes_}};
+}
+
+std::string Array::repair(Side side) {
+  std::string damage;
+  for (const Span& margin : margins(side)) {
+    const Elements found = copy_of(margin.first, margin.bytes, side);
+    if (*found == std::vector<char>(margin.bytes, static_cast<char>(kPoison))) continue;
+    damage = text("it writes ", margin.first < on(side) ? "before the start" : "past the end",
+                  " of ", name(), ", which has ", description_.count, " elements");
+    fill_with_poison(margin, side);
   }
+  if (!is_read_only() || !is_on(side)) return damage;
+  const Elements found = copy_of(on(side), bytes(), side);
+  const auto changed = std::mismatch(found->begin(), found->end(), start_->values()->begin()).first;
+  if (changed == found->end()) return damage;
+  restore(side);
+  return text("it changes its input, ", name(), ", from element ",
+              (changed - found->begin()) / description_.element_bytes,
+              " on; work on a copy, or declare an array that may change as scratch or as an "
+              "output, with its starting values");
 }
 
-bool Array::is_restored() const {
-  return description_.role == Role::output ||
-         (description_.role == Role::scratch && was_given_values_);
-}
-
-void Array::upload_start() {
-  if (!is_restored()) return;
-  if (device_start_.data() == nullptr) device_start_ = DeviceBuffer<char>(bytes());
-  device_start_.assign(start_.data());
-}
-
-}  // namespace stratbench::bench
+}  // namespace stratbench::bench::checking

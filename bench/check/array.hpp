@@ -1,100 +1,113 @@
-// One of a race's arrays, with its type erased so that a user's file has little to compile.
+// One of a user's arrays: its memory on the host and on the device, and what runs find in it.
 #pragma once
 
+#include <stratbench/bench/check/element.hpp>
+#include <stratbench/bench/harness/study.hpp>
 #include <stratbench/core/buffer.hpp>
 
+#include <array>
 #include <cstdint>
-#include <cstring>
 #include <memory>
 #include <string>
-#include <type_traits>
 #include <vector>
 
-namespace stratbench::bench {
+namespace stratbench::bench::checking {
 
-/// How to read and write the elements of an output.
-struct Element {
-  double (*read)(const char*) = nullptr;
-  void (*write)(char*, float) = nullptr;
-  std::string (*exact_digits)(const char*) = nullptr;  ///< Only for integers.
-  double relative_tolerance = 0;
+/// The elements of an array or of an answer, which never change once they are made.
+using Elements = std::shared_ptr<const std::vector<char>>;
 
-  template <class T>
-  static Element of() {
-    // A half or a bfloat16 is a class that converts to float.
-    using Number = std::conditional_t<std::is_arithmetic_v<T>, T, float>;
-    Element element;
-    element.read = [](const char* at) { return static_cast<double>(load<T, Number>(at)); };
-    element.write = [](char* at, float number) {
-      const auto value = static_cast<T>(number);
-      std::memcpy(at, &value, sizeof value);
-    };
-    if constexpr (std::is_integral_v<T>) {
-      element.exact_digits = [](const char* at) { return std::to_string(+load<T, T>(at)); };
-    } else {
-      element.relative_tolerance = sizeof(T) >= 8 ? 1e-10 : sizeof(T) == 4 ? 1e-5 : 1e-2;
-    }
-    return element;
-  }
+/// Reads host or device memory.
+Elements copy_of(const void* from, size_t bytes, Side side);
+
+/// What an array is to hold at the start of a run.
+class Contents {
+ public:
+  explicit Contents(Elements values) : values_(std::move(values)) {}
+
+  [[nodiscard]] const Elements& values() const { return values_; }
+  /// A copy on the device, for speed. Null if there is no room for one.
+  [[nodiscard]] const char* on_device() const;
 
  private:
-  template <class T, class Number>
-  static Number load(const char* at) {
-    T value;
-    std::memcpy(static_cast<void*>(&value), at, sizeof value);
-    return static_cast<Number>(value);
-  }
+  Elements values_;
+  mutable DeviceBuffer<char> on_device_;
+};
+
+/// In messages, an array that has no name goes by the line that declares it.
+inline std::string name_or_line(const std::string& name, int line) {
+  return name.empty() ? "the array of line " + std::to_string(line) : name;
+}
+
+struct Span {
+  const char* first;
+  size_t bytes;
 };
 
 class Array {
  public:
-  enum class Role : std::uint8_t { input, output, scratch };
+  enum class Role : std::uint8_t { input, constant, output, scratch };
 
   struct Description {
     Role role;
     std::string name;
     size_t count;
     size_t element_bytes;
-    Element element = {};
+    Fields fields;
     const void* values = nullptr;  ///< On the host. Read only by the constructor.
     void* users_own = nullptr;     ///< On the device.
   };
 
-  Array(Description description, bool has_gpu);
+  /// `place` is its index among its job's arrays.
+  Array(Description description, size_t place);
 
-  /// What kernels are given. Without a GPU it is the host's copy.
-  void* pointer();
-  void* on_host();
+  /// The memory on that side, which is made when it is first asked for.
+  char* on(Side side);
+  [[nodiscard]] bool is_on(Side side) const { return first_[index(side)] != nullptr; }
+  /// Where `pointer` lies in this array, in bytes, on whichever side.
+  [[nodiscard]] std::optional<size_t> offset_of(const void* pointer) const;
 
-  /// Puts back what every run starts from. Scratch that was given no values is left as it is.
-  void restore(bool on_cpu);
-  /// Spoils such scratch, so that no run can lean on what an earlier one left there.
-  void poison(bool on_cpu);
-  /// From now on, runs find this number in every element.
-  void start_from(float number);
+  /// Null for scratch that was given no values.
+  [[nodiscard]] const std::shared_ptr<const Contents>& start() const { return start_; }
+  void start_from(std::shared_ptr<const Contents> start) { start_ = std::move(start); }
+  /// Takes as the start whatever the set-up has written here since it declared the array.
+  void adopt_contents();
 
-  [[nodiscard]] const std::vector<char>& start() const { return start_; }
-  /// What the last run on that side left.
-  const std::vector<char>& fetch(bool on_cpu);
-  /// Throws WrongAnswer if a kernel wrote just outside the array.
-  void check_margins() const;
+  /// These two only queue their work on the device, in the default stream.
+  void restore(Side side);
+  void poison(Side side);
+  /// Copies what is on the device to the host.
+  void fetch();
+
+  /// The memory just before and after it, which nothing may write. None if it is the user's own.
+  [[nodiscard]] std::vector<Span> margins(Side side) const;
+  /// Says how a run has damaged the margins, or an input's values, and mends that. Empty if none
+  /// has.
+  std::string repair(Side side);
 
   [[nodiscard]] const Description& description() const { return description_; }
+  [[nodiscard]] const std::string& name() const { return description_.name; }
+  [[nodiscard]] size_t place() const { return place_; }
   [[nodiscard]] size_t bytes() const { return description_.count * description_.element_bytes; }
   [[nodiscard]] bool was_given_values() const { return was_given_values_; }
+  [[nodiscard]] bool is_read_only() const { return description_.role <= Role::constant; }
+  /// Whether its values differ from one set of inputs to the next.
+  [[nodiscard]] bool may_vary() const {
+    return was_given_values_ && description_.role != Role::constant;
+  }
+
+  void set_fields(Fields fields) { description_.fields = std::move(fields); }
 
  private:
-  [[nodiscard]] bool is_restored() const;
-  void upload_start();
+  static size_t index(Side side) { return static_cast<size_t>(side); }
 
   Description description_;
+  size_t place_;
+  size_t margin_bytes_;
   bool was_given_values_;
-  std::vector<char> start_;
+  std::shared_ptr<const Contents> start_;
+  std::array<char*, 2> first_ = {};
   std::vector<char> host_;
-  bool is_used_on_host_ = false;
-  DeviceBuffer<char> with_margins_;
-  DeviceBuffer<char> device_start_;
-  char* device_ = nullptr;
+  DeviceBuffer<char> device_;
 };
 
-}  // namespace stratbench::bench
+}  // namespace stratbench::bench::checking

@@ -15,10 +15,11 @@ class OwnSource {
 
  public:
   using Problem = OwnType;
-  using Own = bench::OwnProblem<Problem, Record>;
+  using Checked = bench::checking::Checked<bench::checking::UncomparedProblem<Problem, Record>>;
 
-  OwnSource(const bench::Point& point, const typename Own::Recipe& recipe) : own_(point, recipe) {
-    const Problem& problem = own_.view(bench::Side::host);
+  OwnSource(const bench::Point& point, const bench::checking::Recipe<Problem, Record>& recipe)
+      : own_(point, recipe) {
+    const Problem& problem = own_->view(bench::Side::host);
     for (size_t item = 0; item < problem.size(); ++item) {
       const auto found = found_by(problem, item, problem.size());
       if (found.dropped_some()) {
@@ -29,12 +30,13 @@ class OwnSource {
     }
   }
 
-  Problem view(bench::Side side) { return own_.view(side); }
+  const Checked& checked() const { return own_; }
+  Problem view(bench::Side side) { return own_->view(side); }
   size_t items() const { return starts_.size() - 1; }
-  double input_bytes() const { return own_.arrays.bytes(); }
+  double input_bytes() const { return own_->bytes(); }
   void add_flops(bench::Work&) const {}
   int count(size_t item) const { return static_cast<int>(starts_[item + 1] - starts_[item]); }
-  std::vector<double> numbers(const Record& record) const { return own_.recipe.numbers(record); }
+  std::vector<double> numbers(const Record& record) const { return own_->recipe.numbers(record); }
 
   bool matches(size_t item, int slot, const Record& record) const {
     return agree(numbers(record), numbers(records_[starts_[item] + slot]));
@@ -66,13 +68,29 @@ class OwnSource {
   bool agree(const Numbers& found, const Numbers& expected) const {
     return std::equal(found.begin(), found.end(), expected.begin(), expected.end(),
                       [&](double one, double right) {
-                        return bench::is_near(one, right, own_.recipe.tolerance.around(right));
+                        return bench::is_near(one, right, own_->recipe.tolerance.around(right));
                       });
   }
 
-  Own own_;
+  Checked own_;
   std::vector<Record> records_;
   std::vector<size_t> starts_ = {0};
+};
+
+template <class Problem>
+class OwnWorkload : public Workload<OwnSource<Problem>> {
+ public:
+  using Workload<OwnSource<Problem>>::Workload;
+
+  std::vector<bench::PointCondition> conditions() const {
+    return this->source_.checked().conditions();
+  }
+
+  template <class Strategy>
+  std::unique_ptr<bench::StrategyInstance> watched(
+      std::unique_ptr<bench::StrategyInstance> instance) {
+    return this->source_.checked().watched(Strategy::info, std::move(instance));
+  }
 };
 
 /// `make(point, arrays)` returns the problem, and `numbers(record)` what to check of a record.
@@ -84,10 +102,9 @@ void race_problem(bench::Study& study, Make make, Numbers numbers, bench::Tolera
   using Problem = decltype(bench::made_by(make));
   if constexpr (is_complete<Problem>()) {
     study.add_missing(target_axis());
-    bench::draw_every_axis(study);
-    bench::race<Workload<OwnSource<Problem>>>(
-        study, bench::strategies_to_race(study, Strategies<Problem>{}, yours), bench::everywhere(),
-        typename OwnSource<Problem>::Own::Recipe{make, numbers, tolerance});
+    bench::add_own_problem<OwnWorkload<Problem>>(
+        study, Strategies<Problem>{}, yours,
+        bench::checking::Recipe<Problem, RecordOf<Problem>>{make, numbers, tolerance});
   }
 }
 

@@ -123,7 +123,9 @@ class Workload : public bench::WorkloadDefaults {
 
   template <class Strategy>
   void solve(Strategy& strategy, cudaStream_t stream) {
+    poison(strategy);
     run(strategy, stream);
+    check(strategy);
     std::fputs(kIsTagged<Problem> ? "item," : "", stdout);
     const size_t values = source_.numbers(Record{}).size();
     for (size_t i = 0; i < values; ++i) std::printf(i == 0 ? "value%zu" : ",value%zu", i);

@@ -7,67 +7,79 @@
 namespace stratbench::ensemble {
 
 template <class Problem>
-class OwnWorkload : public bench::WorkloadDefaults {
+class OwnLoops : public bench::checking::OwnProblem<Job<Problem>, StateOf<Problem>> {
  public:
-  using Own = bench::OwnProblem<Job<Problem>, StateOf<Problem>>;
+  OwnLoops(const bench::Point& point,
+           const bench::checking::Recipe<Job<Problem>, StateOf<Problem>>& its_recipe)
+      : bench::checking::OwnProblem<Job<Problem>, StateOf<Problem>>(point, its_recipe),
+        states_(point.count("problems")),
+        limits_(states_.size()) {
+    this->compare_with([this] { loop(); }, [this] { return all_numbers(); }).name_element =
+        [this](size_t index) {
+          const size_t each = this->recipe.numbers(states_.front()).size();
+          return bench::text("number ", index % each, " of the answer of problem ", index / each);
+        };
+  }
 
-  OwnWorkload(const bench::Point& point, const typename Own::Recipe& recipe) : own_(point, recipe) {
-    const Job<Problem>& job = own_.view(bench::Side::host);
-    std::vector<StateOf<Problem>> states(job.size());
+  [[nodiscard]] size_t problems() const { return states_.size(); }
+
+  const StateOf<Problem>* found = nullptr;
+  double units = 0;
+
+ private:
+  void loop() {
+    const Job<Problem>& job = this->view(bench::Side::host);
     std::atomic<size_t> terms = 0;
     bench::parallel_for(job.size(), 8, [&](size_t i) {
-      states[i] = reduce_loop::loop_on_host(job[i], [&](const auto& coefficients) {
+      limits_[i].restart();
+      states_[i] = reduce_loop::loop_on_host(job[i], [&](const auto& coefficients) {
+        limits_[i].count(job[i].size());
         terms += job[i].size();
         return reduce_loop::sum_in_order(job[i], coefficients, 0, job[i].size());
       });
     });
-    terms_ = static_cast<double>(terms);
-    for (const auto& state : states) expected_.push_back(recipe.numbers(state));
-    expected_arrays_ = own_.arrays.written(bench::Side::host);
+    if (units == 0) units = static_cast<double>(terms);
+    found = states_.data();
   }
 
-  Job<Problem> job(const Info& strategy) { return own_.view(bench::side_of(strategy)); }
-  bench::Work least_work() const { return {terms_, own_.arrays.bytes(), own_.arrays.bytes()}; }
-  bool run_returns_whole_answer() const { return expected_arrays_.empty(); }
-
-  template <class Strategy>
-  void reset(Strategy&) {
-    own_.arrays.restore(bench::side_of(Strategy::info));
+  [[nodiscard]] std::vector<double> all_numbers() const {
+    std::vector<double> all;
+    for (size_t i = 0; i < problems() && found != nullptr; ++i) {
+      const std::vector<double> own = this->recipe.numbers(found[i]);
+      all.insert(all.end(), own.begin(), own.end());
+    }
+    return all;
   }
+
+  std::vector<StateOf<Problem>> states_;
+  std::vector<bench::checking::TermLimit> limits_;
+};
+
+template <class Problem>
+class OwnWorkload : public bench::checking::ComparedWorkload<OwnLoops<Problem>> {
+ public:
+  using bench::checking::ComparedWorkload<OwnLoops<Problem>>::ComparedWorkload;
+
+  Job<Problem> job(const Info& strategy) { return loops_.view(bench::side_of(strategy)); }
 
   template <class Strategy>
   void poison(Strategy&) {
-    found_ = nullptr;
+    loops_.found = nullptr;
   }
 
   template <class Strategy>
   void run(Strategy& strategy, cudaStream_t stream) {
-    found_ = strategy.run(stream);
+    loops_.found = strategy.run(stream);
   }
 
   template <class Strategy>
-  void check(Strategy&) {
-    const bench::Tolerance& tolerance = own_.recipe.tolerance;
-    for (size_t i = 0; i < expected_.size(); ++i) {
-      tolerance.expect(own_.recipe.numbers(found_[i]), expected_[i], "the answer of problem ", i);
-    }
-    tolerance.expect(own_.arrays.written(bench::side_of(Strategy::info)), expected_arrays_,
-                     "the output arrays");
-  }
-
-  template <class Strategy>
-  void solve(Strategy& strategy, cudaStream_t stream) {
-    reset(strategy);
-    run(strategy, stream);
-    for (size_t i = 0; i < expected_.size(); ++i) bench::print_row(own_.recipe.numbers(found_[i]));
+  void solve(Strategy&, cudaStream_t) {
+    for (size_t i = 0; i < loops_.problems(); ++i)
+      bench::print_row(loops_.recipe.numbers(loops_.found[i]));
   }
 
  private:
-  Own own_;
-  double terms_ = 0;
-  std::vector<std::vector<double>> expected_;
-  std::vector<double> expected_arrays_;
-  const StateOf<Problem>* found_ = nullptr;
+  OwnLoops<Problem>& loops_ = *this->own_;
 };
 
 /// `make(point, arrays, i)` returns problem number i, and `numbers(state)` what to check of its
@@ -80,15 +92,14 @@ void race_problem(bench::Study& study, Make make, Numbers numbers, bench::Tolera
   static_assert(!reduce_loop::kAddsIntoBins<Problem>, "an ensemble needs term, and not add_term");
   if constexpr (reduce_loop::is_complete<Problem>()) {
     study.add_missing(problems_axis());
-    bench::draw_every_axis(study);
     const auto make_all = [make](const bench::Point& point, bench::Arrays& arrays) {
       Job<Problem> job;
       for (size_t i = 0; i < point.count("problems"); ++i) job.push_back(make(point, arrays, i));
       return job;
     };
-    bench::race<OwnWorkload<Problem>>(
-        study, bench::strategies_to_race(study, Strategies<Problem>{}, yours), bench::everywhere(),
-        typename OwnWorkload<Problem>::Own::Recipe{make_all, numbers, tolerance});
+    bench::add_own_problem<OwnWorkload<Problem>>(
+        study, Strategies<Problem>{}, yours,
+        bench::checking::Recipe<Job<Problem>, StateOf<Problem>>{make_all, numbers, tolerance});
   }
 }
 

@@ -85,6 +85,7 @@ class ManyPairs : public bench::WorkloadDefaults {
   template <class Strategy>
   void solve(Strategy& strategy, cudaStream_t stream) {
     run(strategy, stream);
+    check(strategy);
     std::puts("i,j,distance");
     for (size_t number = 0; number < expected_.size(); ++number) {
       const auto [i, j] = pairs_.empty() ? std::pair(2 * number, 2 * number + 1) : pairs_[number];

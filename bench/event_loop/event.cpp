@@ -44,19 +44,24 @@ Event direct(const Network& network, const std::vector<double>& counts, uint64_t
 
 }  // namespace
 
+std::optional<Event> Textbook::next() {
+  const Event first = (method_ == Method::direct ? direct : first_reaction)(
+      network_, counts_, network_.first_run + run_, step_++);
+  time_ += first.wait;
+  if (first.reaction < 0 || time_ > network_.final_time) return std::nullopt;
+  for (const auto& [species, change] : network_.reactions[first.reaction].changes) {
+    counts_[species] += change;
+  }
+  return first;
+}
+
 uint64_t simulate(const Network& network, uint64_t most_events,
                   const std::function<void(const Event&)>& emit, Method method, uint64_t run) {
-  std::vector<double> counts = network.initial;
-  double time = 0;
+  Textbook textbook(network, method, run);
   for (uint64_t step = 0; step < most_events; ++step) {
-    const Event first = (method == Method::direct ? direct : first_reaction)(
-        network, counts, network.first_run + run, step);
-    time += first.wait;
-    if (first.reaction < 0 || time > network.final_time) return step;
-    for (const auto& [species, change] : network.reactions[first.reaction].changes) {
-      counts[species] += change;
-    }
-    emit(first);
+    const std::optional<Event> event = textbook.next();
+    if (!event) return step;
+    emit(*event);
   }
   return most_events;
 }

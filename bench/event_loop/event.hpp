@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <cstring>
 #include <functional>
+#include <optional>
 
 namespace stratbench::gillespie {
 
@@ -33,7 +34,24 @@ __host__ __device__ inline double uniform_at(uint64_t run, uint64_t step, size_t
 enum class Method : std::uint8_t { first_reaction, direct };
 
 /// Runs a method as the textbook has it, sharing only the random numbers with the strategies.
-/// Returns the number of events.
+class Textbook {
+ public:
+  Textbook(const Network& network, Method method, uint64_t run = 0)
+      : network_(network), method_(method), run_(run), counts_(network.initial) {}
+
+  /// Empty once the run has ended.
+  std::optional<Event> next();
+
+ private:
+  const Network& network_;
+  Method method_;
+  uint64_t run_;
+  std::vector<double> counts_;
+  double time_ = 0;
+  uint64_t step_ = 0;
+};
+
+/// A whole run of that. Returns the number of events.
 uint64_t simulate(const Network& network, uint64_t most_events,
                   const std::function<void(const Event&)>& emit,
                   Method method = Method::first_reaction, uint64_t run = 0);

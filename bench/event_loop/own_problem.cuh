@@ -7,67 +7,68 @@
 namespace stratbench::event_loop {
 
 template <class Problem>
-class OwnWorkload : public bench::WorkloadDefaults {
+class OwnSimulation : public bench::checking::OwnProblem<Problem, RecordOf<Problem>> {
   using Record = RecordOf<Problem>;
 
  public:
-  using Own = bench::OwnProblem<Problem, Record>;
-
-  OwnWorkload(const bench::Point& point, const typename Own::Recipe& recipe)
-      : own_(point, recipe), most_events_(point.count("events")) {
-    CpuSingle<Problem>(job(CpuSingle<Problem>::info)).run();
-    expected_ = found_;
-    expected_arrays_ = own_.arrays.written(bench::Side::host);
+  OwnSimulation(const bench::Point& point,
+                const bench::checking::Recipe<Problem, Record>& its_recipe)
+      : bench::checking::OwnProblem<Problem, Record>(point, its_recipe) {
+    this->compare_with([this] { simulate(); }, [this] { return all_numbers(); }).name_element =
+        [this](size_t index) {
+          const size_t each = this->recipe.numbers(found.front()).size();
+          return bench::text("number ", index % each, " of record ", index / each);
+        };
   }
 
-  Job<Problem> job(const Info& strategy) {
-    return {own_.view(bench::side_of(strategy)), most_events_,
+  event_loop::Job<Problem> job(const Info& strategy) {
+    return {this->view(bench::side_of(strategy)), this->point().count("events"),
             [this](const Record* records, size_t count) {
-              found_.insert(found_.end(), records, records + count);
+              found.insert(found.end(), records, records + count);
             }};
   }
 
-  bench::Work least_work() const {
-    return {static_cast<double>(expected_.size()), own_.arrays.bytes(), own_.arrays.bytes()};
+  std::vector<Record> found;
+  double units = 0;
+
+ private:
+  void simulate() {
+    found.clear();
+    CpuSingle<Problem>(job(CpuSingle<Problem>::info)).run();
+    if (units == 0) units = static_cast<double>(found.size());
   }
 
-  bool run_returns_whole_answer() const { return expected_arrays_.empty(); }
+  [[nodiscard]] std::vector<double> all_numbers() const {
+    std::vector<double> all;
+    for (const Record& record : found) {
+      const std::vector<double> own = this->recipe.numbers(record);
+      all.insert(all.end(), own.begin(), own.end());
+    }
+    return all;
+  }
+};
+
+template <class Problem>
+class OwnWorkload : public bench::checking::ComparedWorkload<OwnSimulation<Problem>> {
+ public:
+  using bench::checking::ComparedWorkload<OwnSimulation<Problem>>::ComparedWorkload;
+
+  Job<Problem> job(const Info& strategy) { return this->own_->job(strategy); }
 
   template <class Strategy>
   void reset(Strategy&) {
-    found_.clear();
-    own_.arrays.restore(bench::side_of(Strategy::info));
+    this->own_->found.clear();
   }
+
+  /// `reset` does it.
+  template <class Strategy>
+  void poison(Strategy&) {}
 
   template <class Strategy>
-  void poison(Strategy&) {
-    found_.clear();
+  void solve(Strategy&, cudaStream_t) {
+    for (const auto& record : this->own_->found)
+      bench::print_row(this->own_->recipe.numbers(record));
   }
-
-  template <class Strategy>
-  void check(Strategy&) {
-    const auto& [make, numbers, tolerance] = own_.recipe;
-    bench::expect_equal(found_.size(), expected_.size(), "the number of records");
-    for (size_t i = 0; i < found_.size(); ++i) {
-      tolerance.expect(numbers(found_[i]), numbers(expected_[i]), "record ", i);
-    }
-    tolerance.expect(own_.arrays.written(bench::side_of(Strategy::info)), expected_arrays_,
-                     "the output arrays");
-  }
-
-  template <class Strategy>
-  void solve(Strategy& strategy, cudaStream_t stream) {
-    reset(strategy);
-    strategy.run(stream);
-    for (const Record& record : found_) bench::print_row(own_.recipe.numbers(record));
-  }
-
- private:
-  Own own_;
-  uint64_t most_events_;
-  std::vector<Record> found_;
-  std::vector<Record> expected_;
-  std::vector<double> expected_arrays_;
 };
 
 /// `make(point, arrays)` returns the problem, and `numbers(record)` what to check of a record.
@@ -79,10 +80,9 @@ void race_problem(bench::Study& study, Make make, Numbers numbers, bench::Tolera
   using Problem = decltype(bench::made_by(make));
   if constexpr (is_complete<Problem>()) {
     study.add_missing(bench::Axis::count("events", "Most events in a run", 2000, 1, 1e8));
-    bench::draw_every_axis(study);
-    bench::race<OwnWorkload<Problem>>(
-        study, bench::strategies_to_race(study, Strategies<Problem>{}, yours), bench::everywhere(),
-        typename OwnWorkload<Problem>::Own::Recipe{make, numbers, tolerance});
+    bench::add_own_problem<OwnWorkload<Problem>>(
+        study, Strategies<Problem>{}, yours,
+        bench::checking::Recipe<Problem, RecordOf<Problem>>{make, numbers, tolerance});
   }
 }
 

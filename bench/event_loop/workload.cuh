@@ -44,6 +44,12 @@ inline void refuse_unless_comparable(uint64_t own_events, uint64_t others_events
                                 others_events, "; to compare times, set events below both"));
 }
 
+inline void expect_event(const Event& found, const Event& right, uint64_t number) {
+  bench::expect_equal(found.reaction, right.reaction, "the reaction of event ", number);
+  // Logarithms may differ in their last bits.
+  bench::expect_near(found.wait, right.wait, 1e-12 * right.wait, "the wait of event ", number);
+}
+
 /// What the textbook's method gives: the events themselves, or the file that they make.
 struct Expected {
   Expected(const Network& network, uint64_t most_events, bool to_file, Method method) {
@@ -116,12 +122,7 @@ class Workload : public bench::WorkloadDefaults {
       throw bench::WrongAnswer("the file differs from the reference's");
     }
     bench::expect_equal(found_.size(), right.events.size(), "the number of records");
-    for (size_t i = 0; i < found_.size(); ++i) {
-      const auto [wait, reaction] = right.events[i];
-      bench::expect_equal(found_[i].reaction, reaction, "the reaction of event ", i);
-      // Logarithms may differ in their last bits.
-      bench::expect_near(found_[i].wait, wait, 1e-12 * wait, "the wait of event ", i);
-    }
+    for (size_t i = 0; i < found_.size(); ++i) expect_event(found_[i], right.events[i], i);
   }
 
   template <class Strategy>
@@ -153,13 +154,34 @@ class Workload : public bench::WorkloadDefaults {
 
   template <class Strategy>
   void run_within_limit(Strategy& strategy, cudaStream_t stream, uint64_t number) {
+    // The textbook is too slow for every trajectory, so it follows the first.
+    if (number == 0) {
+      textbook_.emplace(
+          network_, draws_other_events(Strategy::info) ? Method::direct : Method::first_reaction);
+    }
     const uint64_t events = strategy.run(stream, number).events;
+    if (textbook_ && events < most_events_ && textbook_->next()) {
+      throw bench::WrongAnswer(bench::text("the run ends too soon, after ", events, " events"));
+    }
+    textbook_.reset();
     if (whole_run_) refuse_if_exploding(point_.input->path, events, most_events_ - 1);
+  }
+
+  /// In `solve`, before the events are printed or sampled.
+  void follow_textbook(const Event* events, size_t count) {
+    for (size_t i = 0; i < count && textbook_; ++i) {
+      const std::optional<Event> right = textbook_->next();
+      if (!right) throw bench::WrongAnswer("the run goes on past its end");
+      expect_event(events[i], *right, events_followed_++);
+    }
   }
 
   std::function<void(const Event*, size_t)> sink() {
     if (point_.count("trajectories") != 0) {
-      return [this](const Event* events, size_t count) { replay_->follow(events, count); };
+      return [this](const Event* events, size_t count) {
+        follow_textbook(events, count);
+        replay_->follow(events, count);
+      };
     }
     if (!log_ && !point_.solving) {
       return [this](const Event* events, size_t count) {
@@ -167,6 +189,7 @@ class Workload : public bench::WorkloadDefaults {
       };
     }
     return [this, file = log_ ? log_->file() : stdout](const Event* events, size_t count) {
+      follow_textbook(events, count);
       write_events(file, formatter_, events, count);
     };
   }
@@ -193,6 +216,8 @@ class Workload : public bench::WorkloadDefaults {
   std::vector<Event> found_;
   std::optional<ScratchLog> log_;
   std::optional<Replay> replay_;
+  std::optional<Textbook> textbook_;
+  uint64_t events_followed_ = 0;
 };
 
 }  // namespace stratbench::gillespie

@@ -85,8 +85,9 @@ class PlantedFits : public bench::WorkloadDefaults {
 
   template <class Strategy>
   void solve(Strategy& strategy, cudaStream_t stream) {
+    poison(strategy);
     strategy.run(stream);
-    fetch(bench::side_of(Strategy::info));
+    check(strategy);
     std::printf("series,chi2");
     for (int p = 0; p < P; ++p) std::printf(",beta%d", p);
     for (size_t series = 0; series < count_; ++series) {

@@ -81,6 +81,9 @@ std::string Axis::canonical(const std::string& typed) const {
   if (kind != Kind::real && number != std::floor(number)) {
     throw BadInput(text(typed, " is not a whole number"));
   }
+  if (multiple > 1 && std::fmod(number, multiple) != 0) {
+    throw BadInput(text(typed, " is not a multiple of ", multiple));
+  }
   return value;
 }
 

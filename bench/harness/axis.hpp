@@ -32,6 +32,7 @@ struct Axis {
   std::vector<std::string> choices;  ///< If any, the only values allowed.
   std::string unit;
   Use use = Use::always;
+  double multiple = 1;           ///< Of a count: it takes only multiples of this.
   bool is_from_harness = false;  ///< Whether the harness added it, and so gives it its meaning.
 
   static Axis count(std::string name, std::string help, double preset, double least, double most);
@@ -64,6 +65,10 @@ struct Point {
   std::string label;  ///< The end of a row's name: "/sites:100".
   std::shared_ptr<const Input> input;
   bool solving = false;
+  /// For an odd size, which is checked and not timed: the measured point that it was derived from.
+  std::shared_ptr<const Point> measured = {};
+  /// Whether that odd size lies among the measured ones, and not far below them.
+  bool is_within_range = false;
 
   [[nodiscard]] double number(const std::string& axis) const;
   [[nodiscard]] size_t count(const std::string& axis) const {

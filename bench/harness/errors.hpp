@@ -1,6 +1,8 @@
 // The failures that belong to the bench side. Those of strategies are in core/error.hpp.
 #pragma once
 
+#include <stratbench/core/error.hpp>
+
 #include <cmath>
 #include <sstream>
 #include <stdexcept>
@@ -17,6 +19,12 @@ class BadInput : public std::runtime_error {
 class WrongAnswer : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
+};
+
+/// The user has said that a variant is not meant for this point.
+class NotApplicable : public Unsupported {
+ public:
+  using Unsupported::Unsupported;
 };
 
 template <class... Parts>

@@ -2,20 +2,13 @@
 #pragma once
 
 #include <stratbench/bench/harness/parallel.hpp>
+#include <stratbench/bench/harness/study.hpp>
 #include <stratbench/core/buffer.hpp>
-#include <stratbench/core/strategy.hpp>
 
-#include <cstdint>
 #include <utility>
 #include <vector>
 
 namespace stratbench::bench {
-
-enum class Side : std::uint8_t { host, device };
-
-constexpr Side side_of(const Info& strategy) {
-  return strategy.on_cpu() ? Side::host : Side::device;
-}
 
 template <class T>
 class Mirrored {

@@ -43,7 +43,15 @@ struct WorkloadDefaults {
     return {};
   }
 
-  /// Prints the strategy's answer as CSV.
+  /// For a workload of users' arrays, which puts each strategy under its checker.
+  template <class Strategy>
+  std::unique_ptr<StrategyInstance> watched(std::unique_ptr<StrategyInstance> instance) {
+    return instance;
+  }
+
+  [[nodiscard]] std::vector<PointCondition> conditions() const { return {}; }
+
+  /// Does the job, checks the answer, and prints it as CSV.
   template <class Strategy>
   void solve(Strategy& /*strategy*/, cudaStream_t /*stream*/) {
     throw BadInput("this study has no answer to print");
@@ -98,6 +106,10 @@ class WorkloadWith final : public WorkloadAtPoint {
     return workload_.run_returns_whole_answer();
   }
 
+  [[nodiscard]] std::vector<PointCondition> conditions() const override {
+    return workload_.conditions();
+  }
+
   [[nodiscard]] bool can_limit_passes() const override {
     return (kCanLimitPasses<Workload, Strategies> || ...);
   }
@@ -125,10 +137,11 @@ class WorkloadWith final : public WorkloadAtPoint {
                    job = workload_.job(info)]() -> std::unique_ptr<StrategyInstance> {
         using Joined = InstanceOf<Workload, Strategy>;
         if constexpr (Strategy::info.knob.name != nullptr) {
-          return std::make_unique<Joined>(workload_, job, setting);
+          return workload_.template watched<Strategy>(
+              std::make_unique<Joined>(workload_, job, setting));
         } else {
           static_cast<void>(setting);
-          return std::make_unique<Joined>(workload_, job);
+          return workload_.template watched<Strategy>(std::make_unique<Joined>(workload_, job));
         }
       };
     }

@@ -12,6 +12,8 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -30,6 +32,18 @@ struct Work {
   bool includes_reading_output = false;
 };
 
+enum class Side : std::uint8_t { host, device };
+
+constexpr Side side_of(const Info& strategy) {
+  return strategy.on_cpu() ? Side::host : Side::device;
+}
+
+/// Something that a reader of a point's verdict must know.
+struct PointCondition {
+  std::string kind;
+  std::string message;
+};
+
 using Counters = std::map<std::string, double>;
 
 /// A constructed strategy, joined to the workload that feeds and checks it.
@@ -44,6 +58,13 @@ class StrategyInstance {
   virtual void solve(cudaStream_t stream) = 0;
   /// Ends later runs after that many passes of their loop. Returns false if that cannot be done.
   virtual bool limit_passes(uint64_t /*passes*/) { return false; }
+
+  /// Users' code is tried in more ways than ours. This comes before its first timed run.
+  virtual void examine(cudaStream_t /*stream*/) {}
+  /// This comes after its last. It asks `goes_on` before each run that it checks.
+  virtual void check_while(cudaStream_t /*stream*/, const std::function<bool()>& /*goes_on*/) {}
+  /// A check that launches no kernel, and so can be made while the GPU is full.
+  virtual void check_at_once() { check(); }
 };
 
 /// A study's workload at one point.
@@ -54,8 +75,8 @@ class WorkloadAtPoint {
   [[nodiscard]] virtual bool checks_every_run() const = 0;
   [[nodiscard]] virtual bool run_returns_whole_answer() const { return false; }
   [[nodiscard]] virtual bool can_limit_passes() const { return false; }
-  /// Not empty if a wrong answer could pass the check. The point's verdict then says so.
-  [[nodiscard]] virtual std::string why_unchecked() const { return ""; }
+  /// What the check has found or has lacked. The point's verdict then says so.
+  [[nodiscard]] virtual std::vector<PointCondition> conditions() const { return {}; }
   /// Puts the inputs in place, and returns the call that pays the strategy's own one-off costs.
   virtual std::function<std::unique_ptr<StrategyInstance>()> prepare(const Info& strategy,
                                                                      int setting) = 0;
@@ -154,6 +175,17 @@ struct Study {
   /// Makes samples long enough for the host's CPU clock, however coarse that is.
   bool compares_cpu_time = false;
   Placing placing;
+
+  /// Set for a race, and for a user's problem in a pattern.
+  struct UsersCode {
+    /// Those that the user wrote.
+    std::set<std::string> strategies;
+    /// For each strategy that is the graph of another, that other.
+    std::map<std::string, std::string> graphs;
+    /// Ends the message of a failure at an odd size.
+    std::string how_to_limit_sizes;
+  };
+  std::optional<UsersCode> users_code;
   /// Whether the build left out the types that no default sweep uses. See `add_rare_types`.
   bool lacks_rare_types = false;
 

@@ -90,8 +90,9 @@ class Quadrature : public WorkloadDefaults {
 
   template <class Strategy>
   void solve(Strategy& strategy, cudaStream_t stream) {
-    strategy.run(stream);
-    nodes_.fetch(side_of(Strategy::info));
+    poison(strategy);
+    run(strategy, stream);
+    check(strategy);
     std::puts("j,x,weight");
     for (int j = 0; j < n_; ++j) std::printf("%d,%.17g,%.17g\n", j, nodes_[j].x, nodes_[j].weight);
   }

@@ -3,11 +3,13 @@
 #include <stratbench/bench/harness/errors.hpp>
 #include <stratbench/bench/harness/parallel.hpp>
 #include <stratbench/bench/harness/split_mix.hpp>
+#include <stratbench/bench/race/variant_calls.hpp>
 #include <stratbench/bench/race/variants_at_point.hpp>
 #include <stratbench/race.cuh>
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <regex>
 #include <set>
 
@@ -40,7 +42,9 @@ Axis numeric_axis(const std::string& name, const std::vector<double>& ascending)
   const auto is_count = [](double value) { return value >= 0 && value == std::floor(value); };
   const double preset = ascending[ascending.size() / 2];
   const double most = std::max(ascending.back(), 0x1p48);
-  if (std::all_of(ascending.begin(), ascending.end(), is_count)) {
+  // From 0 to 1 there is nothing to count, so those are the ends of a share.
+  const bool is_share = ascending.front() == 0 && ascending.back() == 1;
+  if (!is_share && std::all_of(ascending.begin(), ascending.end(), is_count)) {
     return Axis::count(name, "An axis of yours", preset, std::min(ascending.front(), 1.0), most);
   }
   return Axis::real(name, "An axis of yours", preset, 0, most);
@@ -64,13 +68,17 @@ Info info_of(const Variant& variant, bool as_graph) {
 /// All graphs come after all plain variants, since a tie goes to the simpler.
 void add_variants(const std::deque<Variant>& variants, Study& study) {
   if (variants.empty()) throw BadInput("the race has no variant; declare some with at.variant");
-  std::set<std::string> names;
+  Study::UsersCode& code = study.users_code.emplace();
+  code.how_to_limit_sizes =
+      "If the code is meant only for some, give race.axis Values::only_these or "
+      "Values::multiples_of(N), or give the variant .skip_if(condition, reason)";
   std::map<std::string, std::vector<std::string>> tuning;
   for (const bool as_graph : {false, true}) {
     for (const Variant& variant : variants) {
       if (as_graph && !variant.also_as_graph) continue;
       const Info& info = study.strategies.emplace_back(info_of(variant, as_graph));
-      if (!names.insert(info.name).second) {
+      if (as_graph) code.graphs[info.name] = variant.name;
+      if (!code.strategies.insert(info.name).second) {
         throw BadInput(text("two variants are named ", info.name,
                             as_graph ? "; rename yours, or add .no_graph() to the other" : ""));
       }
@@ -88,16 +96,36 @@ void add_variants(const std::deque<Variant>& variants, Study& study) {
   study.baseline = variants.front().name;
 }
 
-std::unique_ptr<Declarations> declare(const std::function<void(Setup&)>& set_up, const Point& point,
-                                      bool has_gpu) {
-  auto declared = std::make_unique<Declarations>(Declarations{point, has_gpu});
-  Setup setup(*declared);
+/// That of the set-up that was called last, whose code is the one that runs.
+uint64_t current_seed = 0;
+
+std::shared_ptr<RaceJob> declare(const std::function<void(Setup&)>& set_up, const Point& point,
+                                 uint64_t seed, bool has_gpu) {
+  auto job = std::make_shared<RaceJob>();
+  job->point = point;
+  job->seed = current_seed = seed;
+  job->has_gpu = has_gpu;
+  // At the default seed, these two start as they do in any program.
+  std::srand(static_cast<unsigned>(seed + 1));
+  srand48(static_cast<long>(seed + 0x1234ABCD));
+  Setup setup(*job);
   set_up(setup);
   if (has_gpu) {
     throw_on_error(cudaGetLastError(), "a CUDA call of the setup");
     STRATBENCH_CHECK(cudaDeviceSynchronize());
   }
-  return declared;
+  return job;
+}
+
+/// A race that has an axis or a knob of that name keeps its own.
+bool add_seed_axis(Study& study) {
+  const auto has_that_knob = [](const Info& info) {
+    return info.knob.name != nullptr && std::string(info.knob.name) == "seed";
+  };
+  const size_t axes = study.axes.size();
+  if (std::none_of(study.strategies.begin(), study.strategies.end(), has_that_knob))
+    study.add_missing(Axis::seed());
+  return study.axes.size() > axes;
 }
 
 void refuse_unknown_variants(const Declarations& declared, const std::set<std::string>& known) {
@@ -140,7 +168,16 @@ int Race::run(int argc, char** argv, const std::function<void(Setup&)>& set_up) 
     }
     const Axis axis = given.numbers.empty() ? Axis::choice(given.name, "An axis of yours", values)
                                             : numeric_axis(given.name, given.numbers);
-    study.axes.push_back(given.allowed == Values::only_these ? axis.only(values) : axis);
+    study.axes.push_back(given.allowed.are_only_these ? axis.only(values) : axis);
+    study.axes.back().multiple = static_cast<double>(given.allowed.multiple);
+    for (const double number : given.numbers) {
+      if (given.allowed.multiple == 1 ||
+          (axis.kind == Axis::Kind::count &&
+           std::fmod(number, static_cast<double>(given.allowed.multiple)) == 0))
+        continue;
+      throw BadInput(text("the axis ", given.name, " has ", number, ", which is no multiple of ",
+                          given.allowed.multiple));
+    }
     study.standard.front() += assignment(checked_name(given.name, "an axis"), values);
     if (!given.numbers.empty()) study.figures.push_back(Figure::time(given.name));
   };
@@ -153,16 +190,26 @@ int Race::run(int argc, char** argv, const std::function<void(Setup&)>& set_up) 
     Point smallest;
     for (const DeclaredAxis& given : axes_) add_axis(given, study, smallest);
     study.quick = study.standard;
-    add_variants(declare(set_up, smallest, has_gpu)->variants, study);
+    add_variants(declare(set_up, smallest, 0, has_gpu)->variants, study);
+    const bool takes_seed = add_seed_axis(study);
 
-    std::set<std::string> known;
-    for (const Info& info : study.strategies) known.insert(info.name);
-    study.workloads.push_back({[](const Point&) { return true; },
-                               [this, &set_up, has_gpu, known](const Point& point) {
-                                 auto declared = declare(set_up, point, has_gpu);
-                                 refuse_unknown_variants(*declared, known);
-                                 return variants_at_point(std::move(declared), allows_unchecked_);
-                               }});
+    const auto make_at = [this, &set_up, has_gpu, known = study.users_code->strategies](
+                             const Point& point) -> checking::MakeJob {
+      return [this, &set_up, has_gpu, known, point](uint64_t seed) {
+        const std::shared_ptr<RaceJob> job = declare(set_up, point, seed, has_gpu);
+        refuse_unknown_variants(*job, known);
+        job->offer_sources(name_);
+        return job;
+      };
+    };
+    const auto workload_at = [this, make_at, takes_seed](const Point& point) {
+      checking::Checker::Options options{takes_seed ? point.count("seed") : 0};
+      if (point.measured) options.make_measured = make_at(*point.measured);
+      options.is_within_range = point.is_within_range;
+      return variants_at_point(std::make_unique<checking::Checker>(make_at(point), options),
+                               allows_unchecked_);
+    };
+    study.workloads.push_back({[](const Point&) { return true; }, workload_at});
     study.host_code_unoptimised = host_code_unoptimised_;
     study.device_code_debuggable = device_code_debuggable_;
     return study;
@@ -172,7 +219,7 @@ int Race::run(int argc, char** argv, const std::function<void(Setup&)>& set_up) 
 
 std::vector<float> random_floats(size_t count, uint64_t seed, float low, float high) {
   std::vector<float> values = zeroed_vector<float>(count);
-  const uint64_t mixed = SplitMix::at(0, seed);
+  const uint64_t mixed = SplitMix::at(0, seed + (current_seed << 32U));
   parallel_for(count, 1U << 18U, [&](size_t i) {
     values[i] = low + (high - low) * static_cast<float>(SplitMix::at(mixed, i) >> 40U) * 0x1p-24F;
   });

@@ -1,8 +1,12 @@
 #include <stratbench/bench/harness/clock/capture_guard.hpp>
+#include <stratbench/bench/harness/clock/stopwatch.hpp>
 #include <stratbench/bench/harness/clock/unfinished_work.hpp>
 #include <stratbench/bench/harness/clock/watchdog.hpp>
 #include <stratbench/bench/harness/errors.hpp>
 #include <stratbench/bench/race/capture.hpp>
+
+#include <algorithm>
+#include <cmath>
 
 namespace stratbench::bench {
 namespace {
@@ -46,15 +50,56 @@ Graph capture_or_skip(const std::function<Graph()>& capture) {
   return std::move(attempt.graph);
 }
 
+void skip_unless_capture_is_whole(const Variant::Enqueue& enqueue) {
+  // A library may take this long to choose and queue a kernel, and a graph may fairly save that.
+  constexpr double kSecondsToQueueANode = 50e-6;
+  constexpr double kLeastSecondsThatShow = 15e-6;
+  // A busy host can fake any of these signs once.
+  constexpr int kTries = 3;
+
+  const Stream stream;
+  double seconds = INFINITY;
+  size_t nodes = 0;
+  const auto record = [&] {
+    capture_or_skip([&] {
+      const Graph::Description graph = Graph::record(stream, [&](cudaStream_t capturing) {
+        const Stopwatch queueing;
+        enqueue(capturing);
+        seconds = std::min(seconds, queueing.seconds());
+      });
+      STRATBENCH_CHECK(cudaGraphGetNodes(graph.get(), nullptr, &nodes));
+      return Graph();
+    });
+  };
+  record();
+  std::string left_out;
+  for (int tries = 0; tries < kTries; ++tries) {
+    const WorkAtReturn work = call_on_held_gpu(record, seconds + 0.001);
+    if (work.was_waited_for || work.is_in_a_blocking_stream || work.is_in_the_per_thread_stream ||
+        work.seconds_left > kLeastSecondsThatShow) {
+      left_out = "the work that it gives to another stream, or to another thread's";
+    } else if (seconds > kSecondsToQueueANode * (static_cast<double>(nodes) + 0.5)) {
+      left_out = text("its host code, which takes ", std::round(1e6 * seconds), " us");
+    } else {
+      return;
+    }
+  }
+  throw Unsupported("a graph would leave out " + left_out);
+}
+
 void refuse_default_stream(const Variant::Enqueue& enqueue, cudaStream_t stream,
                            double enqueue_seconds) {
-  const bool leaves_work = leaves_work_in_default_stream([&] { enqueue(stream); }, enqueue_seconds);
-  STRATBENCH_CHECK(cudaDeviceSynchronize());
-  if (!leaves_work) return;
-  // Blocking streams of its own look the same from outside, but they do not spoil a capture.
-  const Attempt attempt =
-      try_capture([&] { return Graph::capture(enqueue); }, {Reason::error, kUsesDefaultStream});
-  if (attempt.used_default_stream) throw std::runtime_error(kUsesDefaultStream);
+  const WorkAtReturn work = call_on_held_gpu([&] { enqueue(stream); }, enqueue_seconds);
+  if (!work.is_in_a_blocking_stream && !work.is_in_the_per_thread_stream) return;
+  // Blocking streams of its own look the same from outside, but they do not spoil a capture. And a
+  // per-thread stream that is properly joined to the given one is captured with it.
+  Attempt attempt;
+  const auto record = [&] { return Graph::record(stream, enqueue), Graph(); };
+  const WorkAtReturn captured =
+      call_on_held_gpu([&] { attempt = try_capture(record, {Reason::error, kUsesDefaultStream}); },
+                       enqueue_seconds + 0.001);
+  if (attempt.used_default_stream || captured.is_in_the_per_thread_stream)
+    throw std::runtime_error(kUsesDefaultStream);
 }
 
 }  // namespace stratbench::bench

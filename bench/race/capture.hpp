@@ -11,6 +11,10 @@ namespace stratbench::bench {
 /// Returns the graph that `capture` makes, or throws Unsupported with the reason why there is none.
 Graph capture_or_skip(const std::function<Graph()>& capture);
 
+/// Throws Unsupported if a graph of `enqueue` would lack any of its work. Other inputs show only
+/// the work that depends on them.
+void skip_unless_capture_is_whole(const Variant::Enqueue& enqueue);
+
 /// Throws if `enqueue` returns with work left in the default stream. Its time would miss
 /// that work, and its kernels would run in no fixed order.
 void refuse_default_stream(const Variant::Enqueue& enqueue, cudaStream_t stream,

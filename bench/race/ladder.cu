@@ -88,6 +88,7 @@ std::vector<Variant> ladder(const DoneFlag& done, const Enqueue& step) {
         as_graph ? "A graph of several steps is launched between checks of the flag"
                  : "Several steps are queued between checks of the flag",
         [=](const Enqueue& call, int steps) { return check_between(done, call, steps, as_graph); });
+    rungs.back().is_captured = as_graph;
     rungs.back().settings = {"steps", {4, 16, 64}};
     rungs.back().advice =
         "; steps that run after the flag is set must change nothing, so start each kernel with "
@@ -95,6 +96,7 @@ std::vector<Variant> ladder(const DoneFlag& done, const Enqueue& step) {
   }
   add("while_graph", "A graph's WHILE node repeats the step until the flag is set",
       [=](const Enqueue& call, int) { return while_node(done, call); });
+  rungs.back().is_captured = true;
   rungs.back().needs = needs::conditional_graphs;
   return rungs;
 }

@@ -6,6 +6,7 @@
 
 namespace stratbench {
 
+namespace checking = bench::checking;
 using bench::BadInput;
 using bench::text;
 
@@ -31,12 +32,48 @@ size_t Setup::count(const std::string& axis) const {
 }
 
 void Setup::tolerance(const void* output, double relative, double absolute) {
-  const bench::Array& array = find(output);
-  if (array.description().role != Role::output || !(relative >= 0) || !(absolute >= 0) ||
-      !std::isfinite(relative + absolute)) {
+  if (!(relative >= 0) || !(absolute >= 0) || !std::isfinite(relative + absolute)) {
     throw BadInput("at.tolerance takes an output, and two finite numbers that are not negative");
   }
-  declared_.tolerances[&array] = {relative, absolute};
+  output_of(output).limit = {relative, absolute};
+}
+
+void Setup::rows(const void* output, size_t width, size_t pitch) {
+  checking::Output& found = output_of(output);
+  if (width == 0 || width > pitch ||
+      pitch > 2 * found.arrays.front()->description().count + width || found.count) {
+    throw BadInput(text("at.rows takes the width and the pitch of ", found.name,
+                        " in elements, not bytes, and no count"));
+  }
+  found.width = width;
+  found.pitch = pitch;
+}
+
+void Setup::add_count(const void* output, const void* count, const checking::Number& number) {
+  checking::Output& found = output_of(output);
+  found.is_in_any_order = true;
+  for (checking::Array& array : declared_.arrays) {
+    const std::optional<size_t> offset = array.offset_of(count);
+    if (offset && !array.is_read_only() && found.pitch == 0)
+      found.count = {&array, *offset, number};
+  }
+  if (found.count) return;
+  throw BadInput(text("the count of ", found.name,
+                      " must lie in an output or in scratch, and cannot go with at.rows"));
+}
+
+void Setup::set_fields(const void* array, const checking::Fields& fields, int last_member) {
+  checking::Array& found = find(array);
+  if (fields.empty()) {
+    throw BadInput(text("at.fields: field ", last_member, " of ", found.name(),
+                        " is no number, vector type or array of those"));
+  }
+  found.set_fields(fields);
+}
+
+void* Setup::add_array(checking::Array::Description description) {
+  return declared_.add(std::move(description))
+      .on(declared_.has_gpu ? bench::Side::device : bench::Side::host);
 }
 
 Variant& Setup::add(const std::string& name, const Settings& settings, bool on_cpu,
@@ -59,23 +96,34 @@ Variant& Setup::add(const std::string& name, const Settings& settings, bool on_c
 
 void Setup::add_loop(void* done, size_t flag_bytes, const Variant::Enqueue& step,
                      size_t most_steps) {
-  declared_.has_loop = true;
-  bench::Array& flag = declared_.arrays.emplace_back(
-      bench::Array::Description{Role::scratch, "the flag", flag_bytes, 1,
-                                bench::Element::of<uint8_t>(), nullptr, done},
-      declared_.has_gpu);
-  flag.start_from(0);
+  declared_.is_loop = true;
+  // It comes after the array that holds it, so it is cleared last.
+  if (declared_.has_gpu) {
+    declared_.add({Role::scratch, "the flag", flag_bytes, 1, {}, nullptr, done})
+        .start_from(std::make_shared<checking::Contents>(
+            checking::copy_of(nullptr, flag_bytes, bench::Side::host)));
+  }
   for (Variant& rung : bench::ladder({done, flag_bytes, most_steps}, step)) {
     declared_.variants.push_back(std::move(rung));
   }
 }
 
-bench::Array& Setup::find(const void* pointer) {
-  for (bench::Array& array : declared_.arrays) {
-    if (array.pointer() == pointer) return array;
+checking::Array& Setup::find(const void* pointer) {
+  for (checking::Array& array : declared_.arrays) {
+    if (array.offset_of(pointer) == 0) return array;
   }
   throw BadInput(
-      "at.on_host and at.tolerance take the very pointer that input, output or scratch returned");
+      "at.on_host, at.tolerance and their like take the very pointer that input, output or scratch "
+      "returned");
+}
+
+checking::Output& Setup::output_of(const void* pointer) {
+  const checking::Array& array = find(pointer);
+  for (checking::Output& output : declared_.outputs) {
+    if (output.arrays.front() == &array) return output;
+  }
+  throw BadInput(
+      text(array.name(), " is no output, so there is nothing to say of how it is compared"));
 }
 
 }  // namespace stratbench

@@ -1,17 +1,16 @@
 // All that a race declares at one point: its arrays, its variants, and how to check them.
 //
 // The function that receives a Setup returns before any variant runs, so lambdas must capture by
-// value. `keep` gives anything else a life as long as theirs.
+// value. `keep` gives anything else a life as long as theirs. That function is also called with
+// other seeds, to get other inputs for the check.
 #pragma once
 
-#include <stratbench/bench/check/array.hpp>
-#include <stratbench/bench/check/expected.hpp>
+#include <stratbench/bench/check/job.hpp>
 #include <stratbench/bench/harness/axis.hpp>
 #include <stratbench/bench/race/variant.hpp>
 
 #include <deque>
 #include <functional>
-#include <map>
 #include <memory>
 #include <string>
 #include <type_traits>
@@ -23,24 +22,20 @@ namespace stratbench {
 namespace bench {
 
 /// What a Setup has been told.
-struct Declarations {
+struct Declarations : checking::Job {
   Point point;
+  uint64_t seed = 0;
   bool has_gpu = false;
-  std::vector<std::shared_ptr<void>> kept = {};
-  std::deque<Array> arrays = {};
-  std::deque<Variant> variants = {};
-  std::map<const Array*, OutputTolerance> tolerances = {};
-  std::function<void()> reference = {};
-  bool has_loop = false;
-  double bytes = 0;
-  double float_flops = 0;
-  double double_flops = 0;
+  std::vector<std::shared_ptr<void>> kept;
+  std::deque<Variant> variants;
+  std::function<void()> reference;
+  Work work;
 };
 
 }  // namespace bench
 
 class Setup {
-  using Role = bench::Array::Role;
+  using Role = bench::checking::Array::Role;
 
  public:
   explicit Setup(bench::Declarations& declared) : declared_(declared) {}
@@ -50,54 +45,66 @@ class Setup {
   [[nodiscard]] double number(const std::string& axis) const;
   [[nodiscard]] const std::string& choice(const std::string& axis) const;
 
-  /// Copies the values to the device.
+  /// For generators of your own. `random_floats` and `rand` heed it by themselves.
+  [[nodiscard]] uint64_t seed() const { return declared_.seed; }
+
+  /// Copies the values to the device. No variant may change them, or keep anything made from them.
   template <class T>
   const T* input(const std::vector<T>& values, const char* name = "", int line = __builtin_LINE()) {
-    return add<T>(Role::input, named(name, line), values.size(), values.data());
+    return add_values(Role::input, bench::checking::name_or_line(name, line), values);
+  }
+
+  /// An input that is the same in every run, such as weights. A variant may prepare from it.
+  template <class T>
+  const T* constant(const std::vector<T>& values, const char* name = "",
+                    int line = __builtin_LINE()) {
+    return add_values(Role::constant, bench::checking::name_or_line(name, line), values);
   }
 
   /// An array that variants write. It is restored before each run, and compared after it. It starts
   /// as zeros, but if the reference turns out never to read them, a variant must not either.
   template <class T>
   T* output(size_t count, const char* name = "", int line = __builtin_LINE()) {
-    return add<T, true>(Role::output, named(name, line), count, nullptr);
+    return add<T>(Role::output, bench::checking::name_or_line(name, line), count, nullptr);
   }
 
   /// The same, for an array that is updated in place and starts from these values.
   template <class T>
   T* output(const std::vector<T>& start, const char* name = "", int line = __builtin_LINE()) {
-    return add<T, true>(Role::output, named(name, line), start.size(), start.data());
+    return add_values(Role::output, bench::checking::name_or_line(name, line), start);
   }
 
   /// The same, for device memory that you own. It starts from what it holds now.
   template <class T>
   T* output(T* on_device, size_t count, const char* name = "", int line = __builtin_LINE()) {
-    return add<T, true>(Role::output, named(name, line), count, nullptr, on_device);
+    return add<T>(Role::output, bench::checking::name_or_line(name, line), count, nullptr,
+                  on_device);
   }
 
-  /// An input that you own needs no declaring, unless a variant on the CPU is to read it.
+  /// An input in device memory that you own. Only one that is declared can be guarded and varied.
   template <class T>
   const T* input(const T* on_device, size_t count, const char* name = "",
                  int line = __builtin_LINE()) {
-    return add<T>(Role::input, named(name, line), count, nullptr, const_cast<T*>(on_device));
+    return add<T>(Role::input, bench::checking::name_or_line(name, line), count, nullptr,
+                  const_cast<T*>(on_device));
   }
 
   /// Working memory that is not compared. A run must write it before reading it.
   template <class T>
   T* scratch(size_t count, const char* name = "", int line = __builtin_LINE()) {
-    return add<T>(Role::scratch, named(name, line), count, nullptr);
+    return add<T>(Role::scratch, bench::checking::name_or_line(name, line), count, nullptr);
   }
 
   /// Working memory that every run finds with these values.
   template <class T>
   T* scratch(const std::vector<T>& start, const char* name = "", int line = __builtin_LINE()) {
-    return add<T>(Role::scratch, named(name, line), start.size(), start.data());
+    return add_values(Role::scratch, bench::checking::name_or_line(name, line), start);
   }
 
   /// The host's copy of an array, for the reference and for variants on the CPU.
   template <class T>
   T* on_host(T* array) {
-    return static_cast<T*>(find(array).on_host());
+    return reinterpret_cast<T*>(find(array).on(bench::Side::host));
   }
 
   /// Keeps an object, such as a thrust::device_vector, until the point has been measured.
@@ -156,44 +163,81 @@ class Setup {
   /// Untimed code that writes the right answer to the outputs' `on_host` copies.
   void reference(std::function<void()> on_cpu) { declared_.reference = std::move(on_cpu); }
 
-  /// An element is right within `absolute + relative * |expected|`.
+  /// An element is right within `absolute + relative * |expected|`, in place of the default.
   void tolerance(const void* output, double relative, double absolute = 0);
 
+  /// The elements may come in any order.
+  void any_order(const void* output) { output_of(output).is_in_any_order = true; }
+
+  /// The same for the first `*count` elements, and the rest mean nothing. Outputs that share a
+  /// count are taken to be filled together, so their elements must stay paired.
+  template <class Count>
+  void any_order(const void* output, const Count* count) {
+    static_assert(std::is_integral_v<Count>, "a count is an integer");
+    add_count(output, count, bench::checking::fields_of<Count>().front().number);
+  }
+
+  /// Compares these members of a struct, and nothing else of it: `at.fields(y, &Hit::id, &Hit::t)`.
+  template <class T, class... Members>
+  void fields(const T* array, Members... members) {
+    static_assert(sizeof...(Members) > 0, "name the fields, as in &Hit::id");
+    bench::checking::Fields found;
+    int number = 0;
+    const bool are_known =
+        (bench::checking::add_member<T>(found, members, 0, ", field " + std::to_string(++number)) &&
+         ...);
+    set_fields(array, are_known ? found : bench::checking::Fields{}, number);
+  }
+
+  /// Only the first `width` elements of every `pitch` are compared. Errors are given by row and
+  /// column.
+  void rows(const void* output, size_t width, size_t pitch);
+
+  /// `test(found)` says whether the output is right, from its copy on the host. It takes the place
+  /// of the comparison, and may read other inputs and outputs through `on_host`.
+  template <class T, class Test>
+  void check(const T* output, Test test) {
+    static_assert(std::is_invocable_r_v<bool, Test&, const T*>,
+                  "a test takes a const T*, and returns a bool");
+    output_of(output).test = [own = std::make_shared<Test>(std::move(test))](const void* found) {
+      return static_cast<bool>((*own)(static_cast<const T*>(found)));
+    };
+  }
+
   /// The least that the job must move and compute, for rates and for the floor.
-  void bytes(double moved) { declared_.bytes = moved; }
+  void bytes(double moved) { declared_.work.device_bytes = moved; }
   void flops(double in_float, double in_double = 0) {
-    declared_.float_flops = in_float;
-    declared_.double_flops = in_double;
+    declared_.work.float_flops = in_float;
+    declared_.work.double_flops = in_double;
   }
 
  private:
-  /// In messages, an array that has no name goes by the line that declares it.
-  static std::string named(const std::string& name, int line) {
-    return name.empty() ? "the array of line " + std::to_string(line) : name;
-  }
-
-  template <class T, bool Compared = false>
+  template <class T>
   T* add(Role role, const std::string& name, size_t count, const void* values,
          T* users_own = nullptr) {
-    static_assert(std::is_trivially_copyable_v<T> || std::is_constructible_v<float, T>,
-                  "an array's elements must be trivially copyable");
-    bench::Element element;
-    if constexpr (Compared && std::is_constructible_v<float, T>) {
-      element = bench::Element::of<T>();
+    static_assert(std::is_trivially_destructible_v<T>, "an array's elements are copied as bytes");
+    return static_cast<T*>(add_array(
+        {role, name, count, sizeof(T), bench::checking::fields_of<T>(), values, users_own}));
+  }
+
+  template <class T>
+  T* add_values(Role role, const std::string& name, const std::vector<T>& values) {
+    if constexpr (std::is_same_v<T, bool>) {
+      const std::vector<char> unpacked(values.begin(), values.end());
+      return add<T>(role, name, values.size(), unpacked.data());
     } else {
-      static_assert(!Compared,
-                    "an output holds numbers: declare structs as their floats, and cast");
+      return add<T>(role, name, values.size(), values.data());
     }
-    declared_.arrays.emplace_back(
-        bench::Array::Description{role, name, count, sizeof(T), element, values, users_own},
-        declared_.has_gpu);
-    return static_cast<T*>(declared_.arrays.back().pointer());
   }
 
   Variant& add(const std::string& name, const Settings& settings, bool on_cpu,
                std::function<void(cudaStream_t, int)> call);
   void add_loop(void* done, size_t flag_bytes, const Variant::Enqueue& step, size_t most_steps);
-  bench::Array& find(const void* pointer);
+  void add_count(const void* output, const void* count, const bench::checking::Number& number);
+  void set_fields(const void* array, const bench::checking::Fields& fields, int last_member);
+  void* add_array(bench::checking::Array::Description description);
+  bench::checking::Array& find(const void* pointer);
+  bench::checking::Output& output_of(const void* pointer);
 
   bench::Declarations& declared_;
 };

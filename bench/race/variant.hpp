@@ -53,6 +53,8 @@ class Variant {
   bool on_cpu = false;
   bool is_rival = false;
   bool also_as_graph = true;
+  /// Whether `build` captures the code in a graph.
+  bool is_captured = false;
 };
 
 }  // namespace stratbench

@@ -1,8 +1,8 @@
 // Hands a race's variants at one point to the harness, as it would get any study's strategies.
 #pragma once
 
+#include <stratbench/bench/check/checker.hpp>
 #include <stratbench/bench/harness/study.hpp>
-#include <stratbench/bench/race/setup.hpp>
 
 #include <memory>
 
@@ -10,8 +10,8 @@ namespace stratbench::bench {
 
 inline constexpr const char* kGraphSuffix = "_graph";
 
-/// Runs the reference. The arrays of `declared` must already be in place.
-std::unique_ptr<WorkloadAtPoint> variants_at_point(std::unique_ptr<Declarations> declared,
+/// The checker's jobs must be of the class RaceJob.
+std::unique_ptr<WorkloadAtPoint> variants_at_point(std::unique_ptr<checking::Checker> checker,
                                                    bool allows_unchecked);
 
 }  // namespace stratbench::bench

@@ -74,7 +74,9 @@ class Workload : public bench::WorkloadDefaults {
     for (size_t i = 0; i < alignment_.size(); ++i) {
       for (size_t j = i + 1; j < alignment_.size(); ++j) {
         const PairCounts counts = load_pair(i, j);
+        expected_ = model_.search(counts, fixed_passes_);
         run(strategy, stream);
+        check(strategy);
         std::printf("%zu,%zu,%.9g\n", i, j, model_.distance(found_, counts));
       }
     }

@@ -7,28 +7,39 @@
 namespace stratbench::reduce_loop {
 
 template <class Problem>
-class OwnWorkload : public bench::WorkloadDefaults {
+class OwnLoop : public bench::checking::OwnProblem<Problem, StateOf<Problem>> {
  public:
-  using Own = bench::OwnProblem<Problem, StateOf<Problem>>;
+  OwnLoop(const bench::Point& point,
+          const bench::checking::Recipe<Problem, StateOf<Problem>>& its_recipe)
+      : bench::checking::OwnProblem<Problem, StateOf<Problem>>(point, its_recipe) {
+    this->compare_with([this] { loop(); }, [this] { return this->recipe.numbers(found); });
+  }
 
-  OwnWorkload(const bench::Point& point, const typename Own::Recipe& recipe) : own_(point, recipe) {
-    const Problem& problem = own_.view(bench::Side::host);
-    expected_ = recipe.numbers(loop_on_host(problem, [&](const auto& coefficients) {
-      terms_ += static_cast<double>(problem.size());
+  StateOf<Problem> found{};
+  double units = 0;
+
+ private:
+  void loop() {
+    const Problem& problem = this->view(bench::Side::host);
+    double terms = 0;
+    limit_.restart();
+    found = loop_on_host(problem, [&](const auto& coefficients) {
+      limit_.count(problem.size());
+      terms += static_cast<double>(problem.size());
       return sum_in_order(problem, coefficients, 0, problem.size());
-    }));
-    expected_arrays_ = own_.arrays.written(bench::Side::host);
+    });
+    if (units == 0) units = terms;
   }
 
-  Problem job(const Info& strategy) { return own_.view(bench::side_of(strategy)); }
-  bench::Work least_work() const { return {terms_, own_.arrays.bytes(), own_.arrays.bytes()}; }
+  bench::checking::TermLimit limit_;
+};
 
-  bool run_returns_whole_answer() const { return expected_arrays_.empty(); }
+template <class Problem>
+class OwnWorkload : public bench::checking::ComparedWorkload<OwnLoop<Problem>> {
+ public:
+  using bench::checking::ComparedWorkload<OwnLoop<Problem>>::ComparedWorkload;
 
-  template <class Strategy>
-  void reset(Strategy&) {
-    own_.arrays.restore(bench::side_of(Strategy::info));
-  }
+  Problem job(const Info& strategy) { return this->own_->view(bench::side_of(strategy)); }
 
   template <class Strategy>
   void poison(Strategy&) {
@@ -41,25 +52,12 @@ class OwnWorkload : public bench::WorkloadDefaults {
   }
 
   template <class Strategy>
-  void check(Strategy&) {
-    const bench::Tolerance& tolerance = own_.recipe.tolerance;
-    tolerance.expect(own_.recipe.numbers(found_), expected_, "the answer");
-    tolerance.expect(own_.arrays.written(bench::side_of(Strategy::info)), expected_arrays_,
-                     "the output arrays");
-  }
-
-  template <class Strategy>
-  void solve(Strategy& strategy, cudaStream_t stream) {
-    reset(strategy);
-    bench::print_row(own_.recipe.numbers(strategy.run(stream)));
+  void solve(Strategy&, cudaStream_t) {
+    bench::print_row(this->own_->recipe.numbers(found_));
   }
 
  private:
-  Own own_;
-  double terms_ = 0;
-  std::vector<double> expected_;
-  std::vector<double> expected_arrays_;
-  StateOf<Problem> found_{};
+  StateOf<Problem>& found_ = this->own_->found;
 };
 
 /// `make(point, arrays)` returns the problem, and `numbers(state)` what to check of its last state.
@@ -69,7 +67,6 @@ void race_problem(bench::Study& study, Make make, Numbers numbers, bench::Tolera
                   Yours yours = {}) {
   using Problem = decltype(bench::made_by(make));
   if constexpr (is_complete<Problem>()) {
-    bench::draw_every_axis(study);
     using Ours =
         std::conditional_t<kAddsIntoBins<Problem>, StrategiesForBins<Problem>, Strategies<Problem>>;
     if constexpr (kAddsIntoBins<Problem>) {
@@ -77,9 +74,9 @@ void race_problem(bench::Study& study, Make make, Numbers numbers, bench::Tolera
       study.tuning += " copies=1,8,32";
       bench::keep_tuning_for(study, {GlobalAtomics<Problem>::info, SharedBins<Problem>::info});
     }
-    bench::race<OwnWorkload<Problem>>(
-        study, bench::strategies_to_race(study, Ours{}, yours), bench::everywhere(),
-        typename OwnWorkload<Problem>::Own::Recipe{make, numbers, tolerance});
+    bench::add_own_problem<OwnWorkload<Problem>>(
+        study, Ours{}, yours,
+        bench::checking::Recipe<Problem, StateOf<Problem>>{make, numbers, tolerance});
   }
 }
 

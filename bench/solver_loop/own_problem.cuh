@@ -10,9 +10,8 @@ namespace stratbench::solver_loop {
 template <class Problem>
 class OwnWorkload : public SolverWorkload<Problem, OwnWorkload<Problem>> {
  public:
-  using Own = bench::OwnProblem<Problem, Problem>;
-
-  OwnWorkload(const bench::Point& point, const typename Own::Recipe& recipe) : own_(point, recipe) {
+  OwnWorkload(const bench::Point& point, const bench::checking::Recipe<Problem, Problem>& recipe)
+      : own_(point, recipe) {
     if (error() <= most_error()) {
       throw bench::BadInput(bench::text("the error is ", error(),
                                         " before the solve begins, which is within the limit of ",
@@ -20,22 +19,29 @@ class OwnWorkload : public SolverWorkload<Problem, OwnWorkload<Problem>> {
     }
   }
 
-  Phased<Problem> job(const Info& strategy) { return own_.view(bench::side_of(strategy)); }
+  Phased<Problem> job(const Info& strategy) { return own_->view(bench::side_of(strategy)); }
 
-  bench::Work least_work() const { return {std::max(units_, 1.0), own_.arrays.bytes()}; }
+  bench::Work least_work() const { return {std::max(units_, 1.0), own_->bytes()}; }
 
+  std::vector<bench::PointCondition> conditions() const { return own_.conditions(); }
+
+  /// A solve may never end on other inputs, so it meets them only if its passes can be limited.
   template <class Strategy>
-  void reset(Strategy&) {
-    own_.arrays.restore(bench::side_of(Strategy::info));
+  std::unique_ptr<bench::StrategyInstance> watched(
+      std::unique_ptr<bench::StrategyInstance> instance) {
+    return own_.watched(Strategy::info, std::move(instance),
+                        bench::detail::kCanLimitPasses<OwnWorkload, Strategy>);
   }
 
-  /// `reset` does it, by putting back values whose error is too large.
+  /// The checker does it, by putting back values whose error is too large.
   template <class Strategy>
   void poison(Strategy&) {}
 
   template <class Strategy>
   void check(Strategy&) {
-    own_.arrays.fetch(bench::side_of(Strategy::info));
+    for (bench::checking::Array& array : own_->arrays) {
+      if (!Strategy::info.on_cpu() && !array.is_read_only()) array.fetch();
+    }
     if (const double found = error(); !(found <= most_error())) {
       throw bench::WrongAnswer(bench::text("the error is ", found, " after ", this->found_.passes,
                                            " passes, and the limit is ", most_error()));
@@ -45,20 +51,26 @@ class OwnWorkload : public SolverWorkload<Problem, OwnWorkload<Problem>> {
   }
 
   template <class Strategy>
-  void solve(Strategy& strategy, cudaStream_t stream) {
-    reset(strategy);
-    this->run(strategy, stream);
-    check(strategy);
-    const std::vector<double> outputs = own_.arrays.written(bench::Side::host);
+  void solve(Strategy&, cudaStream_t) {
+    std::vector<double> outputs;
+    for (bench::checking::Array& array : own_->arrays) {
+      const auto& described = array.description();
+      for (size_t at = 0; at < array.bytes() && !array.is_read_only();
+           at += described.element_bytes) {
+        for (const bench::checking::Field& field : described.fields) {
+          outputs.push_back(field.number.read(array.on(bench::Side::host) + at + field.offset));
+        }
+      }
+    }
     this->print_solution(outputs.data(), std::min(outputs.size(), size()));
   }
 
  private:
-  size_t size() { return own_.view(bench::Side::host).size(); }
-  double error() { return own_.recipe.numbers(own_.view(bench::Side::host)).front(); }
-  double most_error() const { return own_.recipe.tolerance.absolute; }
+  size_t size() { return own_->view(bench::Side::host).size(); }
+  double error() { return own_->recipe.numbers(own_->view(bench::Side::host)).front(); }
+  double most_error() const { return own_->recipe.tolerance.absolute; }
 
-  Own own_;
+  bench::checking::Checked<bench::checking::UncomparedProblem<Problem, Problem>> own_;
   double units_ = 0;
 };
 
@@ -70,13 +82,12 @@ void race_problem(bench::Study& study, Make make, Error error, double most_error
                   Yours yours = {}) {
   using Problem = decltype(bench::made_by(make));
   if constexpr (is_complete<Problem>()) {
-    bench::draw_every_axis(study);
     const auto numbers = [=](const Problem& problem) {
       return std::vector<double>{error(problem)};
     };
-    bench::race<OwnWorkload<Problem>>(
-        study, bench::strategies_to_race(study, Strategies<Problem>{}, yours), bench::everywhere(),
-        typename OwnWorkload<Problem>::Own::Recipe{make, numbers, {0, most_error}});
+    bench::add_own_problem<OwnWorkload<Problem>>(
+        study, Strategies<Problem>{}, yours,
+        bench::checking::Recipe<Problem, Problem>{make, numbers, {0, most_error}});
   }
 }
 

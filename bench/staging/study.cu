@@ -68,8 +68,9 @@ class Lookups : public WorkloadDefaults {
 
   template <class Strategy>
   void solve(Strategy& strategy, cudaStream_t stream) {
+    poison(strategy);
     strategy.run(stream);
-    sums_.fetch(Side::device);
+    check(strategy);
     std::puts("thread,sum");
     for (size_t i = 0; i < sums_.size(); ++i) std::printf("%zu,%u\n", i, sums_[i]);
   }

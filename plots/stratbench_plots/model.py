@@ -34,6 +34,8 @@ class Axis:
     least: float
     most: float
     choices: tuple[Value, ...]
+    multiple: float = 1
+    """A count takes only multiples of this."""
 
     @property
     def numeric(self) -> bool:
@@ -69,6 +71,14 @@ class Strategy:
     """Whether it is what an expert would use instead, such as a library's call or the CPU."""
     problem_needs: str = ""
     """What a problem must offer beyond the usual members of its pattern."""
+    graph_of: str = ""
+    """The variant that it was captured from, if it is a graph of one."""
+    wrong_at: str | None = None
+    """The label of a point at which it, or another form of it, is wrong. It then counts nowhere."""
+    disagrees_everywhere: bool = False
+    """Whether it disagrees with the first variant at an odd size, where rounding hides least."""
+    holds_between_sizes: bool = True
+    """False if it was not meant for the odd size, and so counts only where it was measured."""
 
     @property
     def leaves_gaps(self) -> bool:
@@ -192,6 +202,8 @@ class Point:
     link_bytes: float | None = None
     includes_reading_output: bool = False
     """If so, output with gaps has paid for them, and competes with the rest."""
+    is_odd_size: bool = False
+    """Such a point is only checked, and holds only the cases that did not pass."""
 
 
 def caution(points: Iterable[Point]) -> str:

@@ -20,6 +20,7 @@ from stratbench_plots.model import (
     Study,
     Value,
 )
+from stratbench_plots.soundness import with_soundness
 
 SCHEMA = 1
 TWIN = "_twin"
@@ -89,6 +90,7 @@ def _axis(raw: Any) -> Axis:
         least=float(raw["least"]),
         most=float(raw["most"]),
         choices=tuple(_value(choice, numeric) for choice in raw["choices"]),
+        multiple=_number(raw.get("multiple", 1), 1),
     )
 
 
@@ -103,6 +105,7 @@ def _strategy(raw: Any) -> Strategy:
         knob=_text(knob["name"]) if knob else "",
         knob_help=_text(f"{knob['range']}, default {knob['default']}") if knob else "",
         file=_text(raw["file"]),
+        graph_of=_text(raw.get("graph_of", "")),
         is_rival=raw.get("rival") is True,
         problem_needs=_text(
             raw.get("problem_needs", _UNRECORDED_PROBLEM_NEEDS.get(raw["file"], ""))
@@ -160,6 +163,7 @@ def _point(raw: Any, study: Study) -> Point:
         flops=optional("flops"),
         link_bytes=optional("link_bytes"),
         includes_reading_output=raw.get("includes_reading_output") is True,
+        is_odd_size=raw.get("odd_size") is True,
     )
 
 
@@ -232,7 +236,8 @@ def _parse_result(path: Path, raw: Any) -> Result:
     context["gpu"] = _text(context["gpu"])
     probed = raw["context"].get("ceilings", {}).items()
     ceilings = {key: float(value) for key, value in probed if _number(value) > 0}
-    return Result(path, context, study, list(points.values()), ceilings)
+    listed = list(points.values())
+    return Result(path, context, with_soundness(study, listed), listed, ceilings)
 
 
 def read_result(path: Path) -> Result:

@@ -7,9 +7,9 @@
 namespace stratbench::bench {
 namespace {
 
-constexpr std::array kReasonKeys = {"wrong_answer",  "error",       "crash",
-                                    "hang",          "unsupported", "too_large",
-                                    "out_of_memory", "far_behind",  "slower_setting"};
+constexpr std::array kReasonKeys = {"wrong_answer",  "error",          "crash",         "hang",
+                                    "unsupported",   "not_applicable", "disagrees",     "too_large",
+                                    "out_of_memory", "far_behind",     "slower_setting"};
 
 }  // namespace
 

@@ -13,6 +13,8 @@ enum class Reason : std::uint8_t {
   crash,
   hang,
   unsupported,
+  not_applicable,
+  disagrees,
   too_large,
   out_of_memory,
   far_behind,

@@ -50,6 +50,8 @@ std::optional<NoTime> attempt(const Harness& harness, const std::function<void()
     throw;
   } catch (const TooLarge& large) {
     no_time = {Reason::too_large, large.what()};
+  } catch (const NotApplicable& declined) {
+    no_time = {Reason::not_applicable, declined.what()};
   } catch (const Unsupported& unsupported) {
     no_time = {Reason::unsupported, unsupported.what()};
   } catch (const std::bad_alloc&) {
@@ -61,14 +63,7 @@ std::optional<NoTime> attempt(const Harness& harness, const std::function<void()
   } catch (const std::exception& other) {
     no_time = {Reason::error, other.what()};
   }
-  if (harness.machine.gpu) {
-    cudaGetLastError();
-    const cudaError_t status = cudaDeviceSynchronize();
-    if (status != cudaSuccess) {
-      harness.watchdog.abandon(
-          {Reason::crash, text("poisoned the CUDA context: ", cudaGetErrorString(status))});
-    }
-  }
+  if (harness.machine.gpu) harness.watchdog.abandon_if_context_is_lost();
   return no_time;
 }
 
@@ -100,14 +95,16 @@ void TimedCase::check_first_run(WorkloadAtPoint& workload) {
   guarded([&] {
     construct(workload);
     with_guarded_captures([&] {
+      blaming_the_default_stream([&] { instance_->examine(harness_.stream); });
       const Stopwatch with_check;
-      usual_ = first_run();
+      blaming_the_default_stream([&] { usual_ = run_once(true); });
       checks_every_sample_ = usual_.run.seconds > kSelfWarmingSeconds &&
                              with_check.seconds() < 1.5 * usual_.run.seconds;
     });
     counters_ = instance_->counters();
     counters_["setup_us"] = 1e6 * setup_seconds_;
-    counters_["first_run_us"] = 1e6 * usual_.run.seconds;
+    // One that was examined has had its first run before, and has timed that itself.
+    counters_.emplace("first_run_us", 1e6 * usual_.run.seconds);
   });
 }
 
@@ -131,9 +128,9 @@ std::optional<double> TimedCase::seconds_per_pass(WorkloadAtPoint& workload) {
   return is_active() ? per_pass : std::nullopt;
 }
 
-TimedCase::Timed TimedCase::first_run() {
+void TimedCase::blaming_the_default_stream(const std::function<void()>& check) {
   try {
-    return run_once(true);
+    check();
   } catch (const WrongAnswer& wrong) {
     if (case_.strategy.on_cpu()) throw;
     // Work in the wrong stream runs out of order, and the wrong value alone would not say so.
@@ -243,6 +240,20 @@ void TimedCase::check_again() {
   guarded([&] {
     is_beside_neighbour_ |= waits_to_join_neighbour();
     run_once(true);
+  });
+}
+
+void TimedCase::check_many_runs(double seconds) {
+  if (checked_runs_ >= kRunsToCatchARareSlip) return;
+  guarded([&] {
+    const Stopwatch checking;
+    instance_->check_while(harness_.stream, [&] {
+      const bool goes_on = checked_runs_ < kRunsToCatchARareSlip && checking.seconds() < seconds;
+      checked_runs_ += goes_on ? 1 : 0;
+      return goes_on;
+    });
+    for (const auto& [name, value] : instance_->counters()) counters_[name] = value;
+    counters_["checked_runs"] = checked_runs_;
   });
 }
 

@@ -16,6 +16,9 @@ namespace stratbench::bench {
 /// through. If the CUDA context is lost, the process ends.
 std::optional<NoTime> attempt(const Harness& harness, const std::function<void()>& step);
 
+/// A slip in one run of 50 escapes this many less than once in 100 times.
+inline constexpr int kRunsToCatchARareSlip = 256;
+
 class TimedCase {
  public:
   TimedCase(const Harness& harness, const Case& entry);
@@ -31,6 +34,8 @@ class TimedCase {
   void sample(const std::function<bool()>& next, const std::function<void(double)>& record);
   /// One more checked run.
   void check_again();
+  /// For users' code: checks runs until there have been enough, or for that long.
+  void check_many_runs(double seconds);
   /// Frees what the strategy holds.
   void release();
   void rule_out(const NoTime& no_time);
@@ -39,6 +44,9 @@ class TimedCase {
   [[nodiscard]] bool is_active() const { return !no_time_; }
   [[nodiscard]] bool last_run_was_checked() const { return last_run_was_checked_; }
   [[nodiscard]] int64_t runs_per_sample() const { return runs_per_sample_; }
+  [[nodiscard]] bool has_had_enough_checks() const {
+    return checked_runs_ >= kRunsToCatchARareSlip;
+  }
   [[nodiscard]] const Counters& counters() const { return counters_; }
   [[nodiscard]] SampleHistory history() const;
   [[nodiscard]] Outcome outcome() const;
@@ -58,7 +66,7 @@ class TimedCase {
   [[nodiscard]] bool waits_to_join_neighbour() const;
   void join_neighbour();
   [[nodiscard]] double sample_seconds() const;
-  Timed first_run();
+  void blaming_the_default_stream(const std::function<void()>& check);
   void warm_up();
   [[nodiscard]] std::string unfinished_cause() const;
   void guarded(const std::function<void()>& step);
@@ -76,6 +84,7 @@ class TimedCase {
   bool checks_every_run_ = false;
   bool checks_every_sample_ = false;
   bool last_run_was_checked_ = false;
+  int checked_runs_ = 0;
   Timed usual_;
   int64_t runs_per_sample_ = 1;
   TailLimits limits_;

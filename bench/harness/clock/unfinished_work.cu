@@ -49,6 +49,8 @@ class GpuHold {
     return since_start_.seconds() < 0.8 * seconds_ && is_busy(stream_);
   }
 
+  void wait_for_its_end() const { wait(stream_); }
+
  private:
   Stream stream_;
   Mailbox<int> started_;
@@ -71,7 +73,7 @@ double usual_tail(cudaStream_t stream, bool waited) {
 
 bool is_right(StrategyInstance& instance) {
   try {
-    instance.check();
+    instance.check_at_once();
     return true;
   } catch (const WrongAnswer&) {
     return false;
@@ -140,10 +142,22 @@ bool leaves_work_in_default_stream(StrategyInstance& instance, cudaStream_t stre
   return is_busy(cudaStreamLegacy);
 }
 
-bool leaves_work_in_default_stream(const std::function<void()>& enqueue, double seconds) {
-  hold_gpu_for_a_run_of(seconds + 0.001);
-  enqueue();
-  return is_busy(cudaStreamLegacy);
+WorkAtReturn call_on_held_gpu(const std::function<void()>& call, double seconds) {
+  const GpuHold& hold = hold_gpu_for_a_run_of(seconds + 0.001);
+  // Where every launch blocks, as under a profiler, the hold is over before the call begins.
+  const bool was_held = hold.lasts();
+  call();
+  WorkAtReturn work;
+  work.was_waited_for = was_held && !hold.lasts();
+  work.is_in_a_blocking_stream = is_busy(cudaStreamLegacy);
+  work.is_in_the_per_thread_stream = is_busy(cudaStreamPerThread);
+  hold.wait_for_its_end();
+  const Stopwatch tail;
+  STRATBENCH_CHECK(cudaDeviceSynchronize());
+  const double with_work = tail.seconds();
+  STRATBENCH_CHECK(cudaDeviceSynchronize());
+  work.seconds_left = with_work - (tail.seconds() - with_work);
+  return work;
 }
 
 }  // namespace stratbench::bench

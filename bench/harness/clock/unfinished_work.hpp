@@ -38,8 +38,17 @@ Audit audit_return(StrategyInstance& instance, cudaStream_t stream, const TailLi
 
 /// Runs the strategy once more.
 bool leaves_work_in_default_stream(StrategyInstance& instance, cudaStream_t stream);
-/// The same for any code, which takes about `seconds` to queue its work.
-bool leaves_work_in_default_stream(const std::function<void()>& enqueue, double seconds);
+
+/// What became of the work of a call that was made while no kernel could start.
+struct WorkAtReturn {
+  bool was_waited_for = false;
+  bool is_in_a_blocking_stream = false;  ///< The default stream is one.
+  bool is_in_the_per_thread_stream = false;
+  double seconds_left = 0;  ///< In any stream, once kernels could start again.
+};
+
+/// The call takes about `seconds` if it waits for nothing. The GPU is idle afterwards.
+WorkAtReturn call_on_held_gpu(const std::function<void()>& call, double seconds);
 
 extern const char* const kDefaultStreamCause;
 extern const char* const kOtherStreamCause;

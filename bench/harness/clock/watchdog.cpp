@@ -6,6 +6,7 @@
 
 #include <cstdlib>
 #include <iostream>
+#include <utility>
 
 namespace stratbench::bench {
 namespace {
@@ -15,6 +16,32 @@ Watchdog* on_duty = nullptr;
 
 }  // namespace
 
+void renew_deadline() {
+  if (on_duty != nullptr && !on_duty->step_.empty())
+    on_duty->watch(on_duty->step_, on_duty->deadlines_);
+}
+
+void run_as_step(const std::string& step, const std::function<void()>& work) {
+  if (on_duty == nullptr || on_duty->step_.empty()) return work();
+  if (const auto died = on_duty->deaths_.find(step); died != on_duty->deaths_.end()) {
+    throw std::runtime_error(died->second.cause);
+  }
+  const std::string outer = on_duty->step_;
+  const double deadlines = on_duty->deadlines_;
+  on_duty->watch(step);
+  try {
+    work();
+  } catch (const CudaError&) {
+    on_duty->abandon_if_context_is_lost();
+    on_duty->watch(outer, deadlines);
+    throw;
+  } catch (...) {
+    on_duty->watch(outer, deadlines);
+    throw;
+  }
+  on_duty->watch(outer, deadlines);
+}
+
 ExpectedDeath::ExpectedDeath(const NoTime& death) {
   if (on_duty != nullptr) on_duty->leave_word(on_duty->step_ + "\n" + death.record());
 }
@@ -23,8 +50,9 @@ ExpectedDeath::~ExpectedDeath() {
   if (on_duty != nullptr) on_duty->leave_word(on_duty->step_);
 }
 
-Watchdog::Watchdog(const std::string& breadcrumb, double deadline_seconds)
-    : deadline_seconds_(deadline_seconds) {
+Watchdog::Watchdog(const std::string& breadcrumb, double deadline_seconds,
+                   std::map<std::string, NoTime> deaths)
+    : deadline_seconds_(deadline_seconds), deaths_(std::move(deaths)) {
   if (!breadcrumb.empty()) {
     breadcrumb_ = open(breadcrumb.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
     if (breadcrumb_ < 0) throw BadInput(breadcrumb + ": cannot be written");
@@ -49,6 +77,7 @@ void Watchdog::watch(const std::string& step, double deadlines) {
   const std::scoped_lock lock(mutex_);
   if (step != step_) leave_word(step);
   step_ = step;
+  deadlines_ = deadlines;
   const std::chrono::duration<double> allowed(deadline_seconds_ * deadlines);
   due_ = Clock::now() + std::chrono::duration_cast<Clock::duration>(allowed);
 }
@@ -64,6 +93,13 @@ void Watchdog::abandon(const NoTime& death) {
   leave_word(step_ + "\n" + death.record());
   std::cerr << step_ << ": " << death.cause << '\n';
   std::_Exit(1);
+}
+
+void Watchdog::abandon_if_context_is_lost() {
+  cudaGetLastError();
+  if (const cudaError_t status = cudaDeviceSynchronize(); status != cudaSuccess) {
+    abandon({Reason::crash, text("poisoned the CUDA context: ", cudaGetErrorString(status))});
+  }
 }
 
 void Watchdog::patrol() {

@@ -7,6 +7,8 @@
 
 #include <chrono>
 #include <condition_variable>
+#include <functional>
+#include <map>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -17,7 +19,9 @@ namespace stratbench::bench {
 class Watchdog {
  public:
   /// `breadcrumb` is a file for the step's name and, on a second line, why it died. May be empty.
-  Watchdog(const std::string& breadcrumb, double deadline_seconds);
+  /// `deaths` has the steps that ended earlier processes.
+  Watchdog(const std::string& breadcrumb, double deadline_seconds,
+           std::map<std::string, NoTime> deaths);
   Watchdog(const Watchdog&) = delete;
   Watchdog& operator=(const Watchdog&) = delete;
   ~Watchdog();
@@ -28,9 +32,12 @@ class Watchdog {
 
   /// Ends the process at once, with status 1, blaming the current step.
   [[noreturn]] void abandon(const NoTime& death);
+  void abandon_if_context_is_lost();
 
  private:
   friend class ExpectedDeath;
+  friend void renew_deadline();
+  friend void run_as_step(const std::string& step, const std::function<void()>& work);
   using Clock = std::chrono::steady_clock;
 
   void patrol();
@@ -41,10 +48,19 @@ class Watchdog {
   std::mutex mutex_;
   std::condition_variable stop_;
   bool stopping_ = false;
+  std::map<std::string, NoTime> deaths_;
   std::string step_;
+  double deadlines_ = 1;
   std::optional<Clock::time_point> due_;
   std::thread patrol_;
 };
+
+/// For a step that is made of many runs, since the deadline is for one.
+void renew_deadline();
+
+/// Does a case's work in the middle of another step, so that the case is blamed if the process
+/// ends. Throws if it has ended one before.
+void run_as_step(const std::string& step, const std::function<void()>& work);
 
 /// While one lives, an end of the process is put down to this.
 class ExpectedDeath {

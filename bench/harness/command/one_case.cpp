@@ -37,6 +37,9 @@ int solve_case(const Harness& harness, const PointPlan& plan) {
   return exit_status(harness, entry, [&] {
     const auto workload = harness.study.workload_at(plan.point);
     workload->prepare(entry.strategy, entry.setting)()->solve(harness.stream);
+    for (const PointCondition& condition : workload->conditions()) {
+      std::cerr << "warning: " << condition.message << '\n';
+    }
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
       throw std::system_error(errno, std::generic_category(), "cannot write the answer");
     }

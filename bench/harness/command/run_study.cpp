@@ -111,7 +111,7 @@ int dispatch(const Study& study, const Options& options) {
   if (options.events) prctl(PR_SET_PDEATHSIG, SIGKILL);
   const Machine machine = open_machine(options);
   refuse_if_gpu_is_unusable(machine, plans);
-  Watchdog watchdog(options.breadcrumb, options.deadline_seconds);
+  Watchdog watchdog(options.breadcrumb, options.deadline_seconds, options.failed);
   std::optional<Stream> stream;
   if (machine.gpu) stream.emplace();
   const Harness harness{study, options, machine, watchdog,

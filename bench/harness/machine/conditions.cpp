@@ -22,8 +22,8 @@ void ConditionWatch::look() {
   clock_events_ |= nvml.clock_events();
 }
 
-std::vector<Condition> ConditionWatch::seen(std::optional<double> clock_mhz) const {
-  std::vector<Condition> conditions;
+std::vector<PointCondition> ConditionWatch::seen(std::optional<double> clock_mhz) const {
+  std::vector<PointCondition> conditions;
   if (study_.host_code_unoptimised) {
     conditions.push_back(
         {"debug_build", "this is a debug build: the host code was compiled without optimisation"});
@@ -50,8 +50,8 @@ bool is_throttled(const Gpu& gpu, double clock_mhz) {
   return clock_mhz < 0.85 * gpu.peak_clock_mhz;
 }
 
-std::optional<Condition> beyond_ceiling(const Info& strategy, double seconds, const Work& work,
-                                        const Gpu& gpu, const Ceilings& ceilings) {
+std::optional<PointCondition> beyond_ceiling(const Info& strategy, double seconds, const Work& work,
+                                             const Gpu& gpu, const Ceilings& ceilings) {
   // Output with gaps is laid out otherwise, so the point does not count its bytes.
   if (strategy.on_cpu() || (strategy.gives_up & gives_up::dense_output) != 0) return std::nullopt;
   const auto l2_bytes = static_cast<double>(gpu.l2_bytes);
@@ -63,7 +63,7 @@ std::optional<Condition> beyond_ceiling(const Info& strategy, double seconds, co
   // A probe on a shared host can come out this much low.
   constexpr double kProbeError = 1.25;
   if (std::max(memory_seconds, link_seconds) <= kProbeError * seconds) return std::nullopt;
-  return Condition{
+  return PointCondition{
       "beyond_ceiling",
       text(strategy.name, " is quicker than ",
            memory_seconds > link_seconds ? "device memory and L2 allow" : "the link allows",

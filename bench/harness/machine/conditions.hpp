@@ -10,11 +10,6 @@
 
 namespace stratbench::bench {
 
-struct Condition {
-  std::string kind;
-  std::string message;
-};
-
 /// Gathers what the driver reports while one point is measured.
 class ConditionWatch {
  public:
@@ -23,7 +18,7 @@ class ConditionWatch {
   /// Asks the driver. It is called between samples, never while the clock runs.
   void look();
 
-  [[nodiscard]] std::vector<Condition> seen(std::optional<double> clock_mhz) const;
+  [[nodiscard]] std::vector<PointCondition> seen(std::optional<double> clock_mhz) const;
 
  private:
   const Study& study_;
@@ -35,7 +30,7 @@ class ConditionWatch {
 bool is_throttled(const Gpu& gpu, double clock_mhz);
 
 /// Says so if the strategy's time implies more traffic than this GPU can carry.
-std::optional<Condition> beyond_ceiling(const Info& strategy, double seconds, const Work& work,
-                                        const Gpu& gpu, const Ceilings& ceilings);
+std::optional<PointCondition> beyond_ceiling(const Info& strategy, double seconds, const Work& work,
+                                             const Gpu& gpu, const Ceilings& ceilings);
 
 }  // namespace stratbench::bench

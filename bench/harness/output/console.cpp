@@ -28,8 +28,9 @@ class Table {
 
   void print(const Outcome& outcome) {
     if (outcome.samples.empty()) {
+      const char* const passed = outcome.counters.count("disagrees") != 0 ? "disagrees" : "right";
       print_name(outcome.name);
-      out_ << (outcome.no_time ? outcome.no_time->message() : "right") << '\n';
+      out_ << (outcome.no_time ? outcome.no_time->message() : passed) << '\n';
     } else if (options_.prints_every_sample) {
       for (const Sample& sample : outcome.samples)
         print_time(outcome.name, outcome, sample.seconds);
@@ -71,7 +72,8 @@ void print_point(const PointResult& result, const Options& options, std::ostream
   Table table(result, options, out);
   for (const Outcome& outcome : result.outcomes) table.print(outcome);
   if (options.action != Options::Action::check) {
-    for (const Condition& each : result.conditions) out << "Warning: " << each.message << ".\n";
+    for (const PointCondition& each : result.conditions)
+      out << "Warning: " << each.message << ".\n";
   }
   out.flush();
 }

@@ -24,7 +24,7 @@ Json value_of(const Axis& axis, const std::string& value) {
 Json describe(const Axis& axis) {
   Json choices = Json::array();
   for (const std::string& choice : axis.choices) choices.push_back(value_of(axis, choice));
-  return {
+  Json json = {
       {"name", axis.name},
       {"help", axis.help},
       {"kind", std::array{"count", "real", "choice", "label"}.at(static_cast<size_t>(axis.kind))},
@@ -34,6 +34,8 @@ Json describe(const Axis& axis) {
       {"least", axis.least},
       {"most", axis.most},
       {"choices", choices}};
+  if (axis.multiple > 1) json["multiple"] = axis.multiple;
+  return json;
 }
 
 /// The file named as the strategy, or else the one that declares its name.
@@ -109,6 +111,9 @@ Json describe(const Study& study) {
   for (const Info& strategy : study.strategies) {
     const std::string file = file_of(strategy, sources);
     json["strategies"].push_back(describe(strategy, file));
+    if (study.users_code && study.users_code->graphs.count(strategy.name) != 0) {
+      json["strategies"].back()["graph_of"] = study.users_code->graphs.at(strategy.name);
+    }
     if (!file.empty()) json["sources"][file] = sources.files.at(file);
   }
   return json;
@@ -153,7 +158,9 @@ Json describe(const Study& study, const Point& point) {
     if (axis.use == Axis::Use::solve_only) continue;
     axes[axis.name] = value_of(axis, point.values.at(axis.name));
   }
-  return {{"label", point.label}, {"axes", axes}};
+  Json json = {{"label", point.label}, {"axes", axes}};
+  if (point.measured) json["odd_size"] = true;
+  return json;
 }
 
 std::string one_line(const Json& value) {

@@ -85,6 +85,8 @@ void ResultFile::resume() {
     Json context = saved.at("context");
     for (const auto& [key, value] : context_.items()) context.emplace(key, Json(value));
     context_ = context;
+    for (const Json& label : context.value("odd_sizes", Json::array()))
+      labels_.insert(label.get<std::string>());
     for (const Json& point : saved.at("points")) {
       labels_.insert(point.at("label").get<std::string>());
       add_line(points_, point);
@@ -103,6 +105,9 @@ void ResultFile::set_ceilings(const std::optional<Ceilings>& ceilings) {
 void ResultFile::add(const PointPlan& plan, const PointResult& result) {
   const Options& options = harness_.options;
   context_["complete"] = context_["out_of_budget"] = false;
+  labels_.insert(plan.point.label);
+  if (plan.point.measured) context_["odd_sizes"].push_back(plan.point.label);
+  if (plan.point.measured && result.outcomes.empty()) return;
   Json entry = describe(harness_.study, plan.point);
   if (!plan.narrows.empty()) entry["narrows"] = plan.narrows;
   const auto& gpu = harness_.machine.gpu;
@@ -129,10 +134,9 @@ void ResultFile::add(const PointPlan& plan, const PointResult& result) {
     entry["sm_clock_mhz"] = std::round(*result.clock_mhz);
     entry["throttled"] = is_throttled(*gpu, *result.clock_mhz);
   }
-  for (const Condition& condition : result.conditions) {
+  for (const PointCondition& condition : result.conditions) {
     entry["conditions"].push_back({{"kind", condition.kind}, {"message", condition.message}});
   }
-  labels_.insert(plan.point.label);
   add_line(points_, entry);
 
   for (const Outcome& outcome : result.outcomes) {

@@ -5,6 +5,7 @@
 #include <stratbench/bench/harness/schedule/gpu_sharing.hpp>
 #include <stratbench/bench/harness/schedule/measure.hpp>
 #include <stratbench/bench/harness/schedule/median.hpp>
+#include <stratbench/bench/harness/schedule/rare_slips.hpp>
 
 #include <benchmark/benchmark.h>
 
@@ -52,25 +53,29 @@ class PointRun {
 
   PointResult run() {
     if (cases_left() > 0) {
-      const std::optional<NoTime> no_time = build_workload(harness_, plan_.point, workload_);
+      std::optional<NoTime> no_time = build_workload(harness_, plan_.point, workload_);
+      if (no_time && plan_.point.measured && no_time->reason != Reason::wrong_answer) {
+        no_time = {Reason::not_applicable, "the set-up does not take this size: " + no_time->cause};
+      }
       for (TimedCase& each : cases_) {
         if (each.is_active() && no_time) each.rule_out(*no_time);
       }
     }
     if (workload_) {
-      if (harness_.options.action != Options::Action::check && !harness_.fixed_repetitions()) {
-        skip_by_forecast();
-      }
+      const bool only_checks =
+          harness_.options.action == Options::Action::check || plan_.point.measured;
+      if (!only_checks && !harness_.fixed_repetitions()) skip_by_forecast();
       for_each_in_time([&](TimedCase& each) { each.check_first_run(*workload_); });
       result_.work = workload_->least_work();
-      if (harness_.options.action == Options::Action::check) {
+      if (only_checks) {
         for_each_in_time(std::mem_fn(&TimedCase::check_again));
+        check_many_runs();
       } else {
         time_cases();
       }
     }
-    for (TimedCase& each : cases_) each.release();
     if (!result_.out_of_time) gather_outcomes();
+    for (TimedCase& each : cases_) each.release();
     harness_.watchdog.rest();
     return result_;
   }
@@ -139,8 +144,16 @@ class PointRun {
       for (TimedCase& each : cases_) {
         if (!each.last_run_was_checked() && !result_.out_of_time) each.check_again();
       }
+      check_many_runs();
     }
     on_gpu([&] { result_.clock_mhz = probe_clock_mhz(); });
+  }
+
+  void check_many_runs() {
+    if (result_.out_of_time) return;
+    const double most_seconds =
+        std::min(harness_.options.deadline_seconds, allowed_.sampling_seconds / 2);
+    few_checks_ = look_for_rare_slips(harness_.study, plan_, sampler_, cases_, most_seconds);
   }
 
   std::vector<size_t> next_round(const Stopwatch& sampling) {
@@ -177,12 +190,15 @@ class PointRun {
   }
 
   void gather_outcomes() {
-    if (workload_) result_.conditions = watch_.seen(result_.clock_mhz);
-    if (const std::string reason = workload_ ? workload_->why_unchecked() : ""; !reason.empty()) {
-      result_.conditions.push_back({"unchecked", "the answers are unchecked, since " + reason});
+    if (workload_) {
+      for (const auto& some :
+           {watch_.seen(result_.clock_mhz), workload_->conditions(), few_checks_}) {
+        result_.conditions.insert(result_.conditions.end(), some.begin(), some.end());
+      }
     }
     for (size_t index = 0; index < cases_.size(); ++index) {
       Outcome& outcome = result_.outcomes.emplace_back(cases_[index].outcome());
+      outcome.has_had_enough_checks = cases_[index].has_had_enough_checks();
       if (outcome.samples.empty()) continue;
       const auto spent = static_cast<std::ptrdiff_t>(sampler_.tuning_samples(index));
       outcome.samples.erase(outcome.samples.begin(), outcome.samples.begin() + spent);
@@ -215,6 +231,7 @@ class PointRun {
   ConditionWatch watch_;
   std::unique_ptr<WorkloadAtPoint> workload_;
   std::vector<TimedCase> cases_;
+  std::vector<PointCondition> few_checks_;
   PointResult result_;
 };
 

@@ -33,6 +33,7 @@ struct Outcome {
   bool best_setting = false;
   /// Set if it was skipped because a smaller job is needed.
   std::optional<TooLarge> too_large = {};
+  bool has_had_enough_checks = false;
 
   [[nodiscard]] double median_seconds() const;
 };
@@ -41,7 +42,7 @@ struct PointResult {
   std::vector<Outcome> outcomes;
   std::optional<Work> work;
   std::optional<double> clock_mhz;
-  std::vector<Condition> conditions;
+  std::vector<PointCondition> conditions;
   /// The budget ended before every case had its least samples. Nothing else is then filled in.
   bool out_of_time = false;
 };

@@ -136,10 +136,13 @@ std::vector<Info> chosen_strategies(const Study& study, const std::vector<std::s
 
 void add_cases(const Study& study, const Info& strategy, bool is_twin, const Grid& grid,
                PointPlan& plan) {
-  const std::string stem = text(study.name, "/", strategy.name, is_twin ? "_twin" : "");
   const Knob& knob = strategy.knob;
+  const auto name = [&](int setting) {
+    return case_name(study.name, text(strategy.name, is_twin ? "_twin" : ""), knob.name, setting,
+                     plan.point);
+  };
   if (knob.name == nullptr) {
-    plan.cases.push_back({stem + plan.point.label, strategy, 0, false, is_twin});
+    plan.cases.push_back({name(0), strategy, 0, false, is_twin});
     return;
   }
   std::vector<int> settings;
@@ -153,8 +156,7 @@ void add_cases(const Study& study, const Info& strategy, bool is_twin, const Gri
     settings.push_back(knob.preset);
   }
   for (const int setting : settings) {
-    plan.cases.push_back({text(stem, "@", knob.name, ":", setting, plan.point.label), strategy,
-                          setting, settings.size() > 1, is_twin});
+    plan.cases.push_back({name(setting), strategy, setting, settings.size() > 1, is_twin});
   }
 }
 
@@ -203,6 +205,12 @@ Sweep chosen_sweep(const Study& study, Options::Effort effort) {
 }
 
 }  // namespace
+
+std::string case_name(const std::string& study, const std::string& strategy, const char* knob,
+                      int setting, const Point& point) {
+  return text(study, "/", strategy, knob != nullptr ? text("@", knob, ":", setting) : "",
+              point.label);
+}
 
 std::vector<PointPlan> plan_points(const Study& study, const Options& options) {
   Point blank;

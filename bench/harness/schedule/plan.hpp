@@ -16,7 +16,14 @@ struct Case {
   bool rivals_itself = false;  ///< The same strategy runs with other settings at this point.
   bool is_twin = false;        ///< The copy in a control run.
   bool is_far_behind = false;  ///< On both sides of an added point, and so not run there.
+  /// These two say what earlier points have shown of users' code.
+  bool is_wrong_elsewhere = false;
+  bool has_had_enough_checks = false;
 };
+
+/// `knob` is null for a strategy that has none.
+std::string case_name(const std::string& study, const std::string& strategy, const char* knob,
+                      int setting, const Point& point);
 
 /// The cases of one point, which are timed against each other.
 struct PointPlan {

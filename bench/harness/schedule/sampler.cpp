@@ -65,7 +65,7 @@ Sampler::Sampler(const std::vector<Case>& cases, std::optional<size_t> repetitio
     const Case& entry = cases[index];
     if (index == 0 || std::string_view(entry.strategy.name) != cases[index - 1].strategy.name ||
         entry.is_twin != cases[index - 1].is_twin) {
-      strategies_.push_back({entry.strategy, {}, {}});
+      strategies_.push_back({entry.strategy, {}, {}, entry.is_wrong_elsewhere});
     }
     strategies_.back().settings.push_back(index);
     tuning_ |= strategies_.back().settings.size() > 1;
@@ -163,7 +163,7 @@ bool Sampler::loses(const Strategy& strategy, const Histories& histories, Gap ga
   if (own.empty()) return false;
   const double at_least = median_of(own).low;
   return std::any_of(strategies_.begin(), strategies_.end(), [&](const Strategy& rival) {
-    if (!can_replace(rival.info, strategy.info)) return false;
+    if (rival.is_wrong_elsewhere || !can_replace(rival.info, strategy.info)) return false;
     const std::vector<double> theirs = samples_of(rival, histories);
     if (theirs.empty()) return false;
     // A rival with so few samples has more to come, unless it is far behind a third in its turn.

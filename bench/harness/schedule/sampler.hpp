@@ -52,6 +52,8 @@ class Sampler {
     Info info;
     std::vector<size_t> settings;
     std::optional<size_t> chosen;
+    /// If so, it is recommended nowhere, and its lead decides nothing.
+    bool is_wrong_elsewhere;
   };
 
   void add_trials(const Strategy& strategy, const Histories& histories, bool hurried,

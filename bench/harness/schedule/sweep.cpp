@@ -1,6 +1,7 @@
 #include <stratbench/bench/harness/errors.hpp>
 #include <stratbench/bench/harness/output/console.hpp>
 #include <stratbench/bench/harness/output/result_file.hpp>
+#include <stratbench/bench/harness/schedule/odd_sizes.hpp>
 #include <stratbench/bench/harness/schedule/sweep.hpp>
 
 #include <algorithm>
@@ -66,8 +67,9 @@ class SweepRun {
         out_of_budget_ = true;
         return;
       }
-      if (options_.events)
+      if (options_.events && !plan.point.measured) {
         tell_runner({{"finished", plan.point.label}, {"cases", plan.cases.size()}});
+      }
     }
   }
 
@@ -91,6 +93,24 @@ class SweepRun {
     return {left / static_cast<double>(2 * points), left};
   }
 
+  [[nodiscard]] PointPlan with_what_is_known(PointPlan plan) const {
+    for (Case& each : plan.cases) {
+      each.is_wrong_elsewhere = wrong_.count(each.strategy.name) != 0;
+      each.has_had_enough_checks = checked_enough_.count({each.strategy.name, each.setting}) != 0;
+    }
+    return plan;
+  }
+
+  void remember(const PointPlan& plan, const PointResult& result) {
+    for (size_t index = 0; index < plan.cases.size(); ++index) {
+      const Case& each = plan.cases[index];
+      const Outcome& outcome = result.outcomes[index];
+      if (outcome.no_time && outcome.no_time->reason == Reason::wrong_answer)
+        wrong_.insert(each.strategy.name);
+      if (outcome.has_had_enough_checks) checked_enough_.emplace(each.strategy.name, each.setting);
+    }
+  }
+
   /// Returns false if the budget does not reach to the end of the point.
   bool measure_point(const PointPlan& plan, size_t points_left) {
     if (time_for_one_of(points_left).total_seconds <= 0) return false;
@@ -98,14 +118,16 @@ class SweepRun {
     if (timed_on_gpu) file_.set_ceilings(probe_ceilings());
     PointResult result;
     try {
-      result = run_point(harness_, plan, time_for_one_of(points_left));
+      result = run_point(harness_, with_what_is_known(plan), time_for_one_of(points_left));
     } catch (const BadInput&) {
       // Nobody typed an added point, so a workload that refuses it must not end the run.
-      if (plan.narrows.empty()) throw;
+      if (plan.narrows.empty() && !plan.point.measured) throw;
       harness_.watchdog.rest();
       return true;
     }
     if (result.out_of_time) return false;
+    remember(plan, result);
+    if (plan.point.measured) keep_only_news(harness_.study, plan.point, result);
     file_.add(plan, result);
     file_.save();
     if (!options_.events) {
@@ -118,6 +140,8 @@ class SweepRun {
   const Options& options_;
   const Stopwatch& since_start_;
   ResultFile file_;
+  std::set<std::string> wrong_;
+  std::set<std::pair<std::string, int>> checked_enough_;
   bool out_of_budget_ = false;
 };
 
@@ -126,8 +150,13 @@ class SweepRun {
 int run_sweep(const Harness& harness, const std::vector<PointPlan>& planned,
               const Stopwatch& since_start) {
   SweepRun sweep(harness, planned, since_start);
-  sweep.measure(harness.options.budget_seconds ? default_point_first(harness.study, planned)
-                                               : planned);
+  // The odd sizes come first, so that a run which is cut short claims nothing that they would
+  // refute.
+  std::vector<PointPlan> plans = plan_odd_sizes(harness.study, harness.options, planned);
+  const bool has_budget = harness.options.budget_seconds.has_value();
+  for (const PointPlan& plan : has_budget ? default_point_first(harness.study, planned) : planned)
+    plans.push_back(plan);
+  sweep.measure(plans);
   while (harness.options.takes_more_points && !sweep.out_of_budget()) {
     const std::optional<std::vector<PointPlan>> added = ask_for_points(harness.study, planned);
     if (!added) break;

@@ -77,7 +77,7 @@ class Advice:
 
     @property
     def recommendation(self) -> Verdict | None:
-        if self.verdict is None or self.verdict.is_too_noisy or self.is_undecided:
+        if self.verdict is None or not self.verdict.recommends_one or self.is_undecided:
             return None
         return self.verdict
 
@@ -92,6 +92,8 @@ def _value_of(axis: Axis, typed: str) -> Value:
             raise BadInputError(f"'{typed}' is not one of {choices}")
     elif not isinstance(value, str) and (value < 0 or (axis.kind == "count" and value % 1)):
         raise BadInputError(f"{typed} is negative or not a whole number")
+    elif not isinstance(value, str) and axis.multiple > 1 and value % axis.multiple:
+        raise BadInputError(f"{typed} is not a multiple of {plain_digits(axis.multiple)}")
     return value
 
 
@@ -164,7 +166,7 @@ def advise(result: Result, values: dict[str, Value], limits: Limits) -> Advice:
     advice = Advice(values, [source.point for source in found.sources], verdict)
     if not advice.interpolated:
         return advice
-    if verdict:
+    if verdict and not verdict.is_disagreement:
         verdict = replace(verdict, slack=roughness(study, judged) * found.freedom_to_bend)
         doubts = list(_doubts(study, found, verdict, values, limits))
         advice = replace(advice, verdict=verdict, doubts=doubts)

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from stratbench_plots.analysis.ranges import group_by_others, position_between, slices_along
 from stratbench_plots.analysis.verdicts import Entry, Judged
@@ -48,7 +48,8 @@ def _share_of_gap(left: Judged, right: Judged) -> float | None:
     """How much of it goes to the left choice. A strategy gets none of a gap at whose far end it
     has no time, since it may stop applying anywhere on the way."""
     before, after = left.verdict.choice, right.verdict.choice
-    goes_on, reaches_back = before.name in right.verdict.entries, after.name in left.verdict.entries
+    goes_on = before.name in right.verdict.entries and before.strategy.holds_between_sizes
+    reaches_back = after.name in left.verdict.entries and after.strategy.holds_between_sizes
     if not (goes_on and reaches_back):
         return 1 if goes_on else 0 if reaches_back else None
     ahead, behind = _advantage(left, before, after), _advantage(right, before, after)
@@ -60,7 +61,7 @@ def _ranges_along(axis: Axis, points: list[Judged]) -> list[Range]:
     for left, right in pairwise(points):
         last, new = found[-1], _at(right)
         low, high = float(left.point.values[axis.name]), float(right.point.values[axis.name])
-        if last.choice == new.choice:
+        if last.choice == new.choice and left.verdict.choice.strategy.holds_between_sizes:
             found[-1] = replace(last, high=new.high)
             continue
         if (share := _share_of_gap(left, right)) is not None:
@@ -74,11 +75,15 @@ def _ranges_along(axis: Axis, points: list[Judged]) -> list[Range]:
 
 
 def ranges(axis: Axis | None, judged: list[Judged]) -> list[Range]:
-    """Every measured point lies in exactly one, whose strategy is the choice at that point."""
-    if axis is None:
-        return [_at(each) for each in judged]
-    found = [_at(each) for each in judged if each.point.values[axis.name] == axis.unset]
+    """Every measured point lies in exactly one, whose strategy is the choice at that point. But
+    none holds a point at which the answers disagree, or a value that the axis does not take."""
+    agreed = [each for each in judged if not each.verdict.is_disagreement]
+    if axis is None or axis.choices:
+        return [_at(each) for each in agreed]
+    found = [_at(each) for each in agreed if each.point.values[axis.name] == axis.unset]
     placed = [each for each in judged if each.point.values[axis.name] != axis.unset]
     for _, points in group_by_others(placed, axis.name):
-        found += _ranges_along(axis, sorted(points, key=lambda each: each.point.values[axis.name]))
+        points.sort(key=lambda each: each.point.values[axis.name])
+        for disagree, stretch in groupby(points, key=lambda each: each.verdict.is_disagreement):
+            found += [] if disagree else _ranges_along(axis, list(stretch))
     return found

@@ -131,7 +131,7 @@ def _compare_verdicts(old: Result, new: Result, comparison: Comparison) -> None:
     for first, second in zip(before, now, strict=True):
         if set(first.verdict.unbeaten_names).isdisjoint(second.verdict.unbeaten_names):
             comparison.new_winners.append(NewWinner(new.study, first, second))
-        elif first.verdict.is_too_noisy or second.verdict.is_too_noisy:
+        elif not (first.verdict.recommends_one and second.verdict.recommends_one):
             comparison.noisy_points += 1
     for slices in zip(all_slices(new.study, before), all_slices(new.study, now), strict=True):
         comparison.moved += _compare_crossovers(new.study, *slices)

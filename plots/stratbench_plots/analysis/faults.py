@@ -1,5 +1,6 @@
 """What makes a new run fail a comparison, other than a slower median."""
 
+import math
 import statistics
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -43,7 +44,7 @@ def _faults_at(old: Result, before: Point, after: Point) -> Iterator[Fault]:
             if _worst_sample(case) > _STALL > 2 * _worst_sample(earlier):
                 yield Fault("now stalling", case.name, worst_sample=_worst_sample(case))
         elif earlier.times:
-            best = min(entry.time for entry in entries.values())
+            best = min((entry.time for entry in entries.values()), default=math.inf)
             was_far_behind = statistics.median(earlier.times) > _LEFT_OUT_FROM * best
             is_economy = case.reason in ("far_behind", "slower_setting")
             if not (is_economy and (was_far_behind or case.strategy in still_timed)):
@@ -57,6 +58,13 @@ def faults(old: Result | None, new: Result) -> Iterator[Fault]:
     if old is None:
         return
     was = {point.label: point for point in old.points}
+    failed_before = {case.name for case in old.cases if case.failed}
     for point in new.points:
-        if point.label in was:
+        if point.is_odd_size:
+            # A case that passes there leaves no row.
+            failing = (
+                case for case in point.cases if case.failed and case.name not in failed_before
+            )
+            yield from (Fault("now failing", case.name, case.error) for case in failing)
+        elif point.label in was:
             yield from _faults_at(old, was[point.label], point)

@@ -18,7 +18,7 @@ _GAP_FROM_ZERO = math.log(20)
 @dataclass(frozen=True)
 class Estimate:
     entries: Mapping[str, Entry]
-    """Only the strategies that have a time at every source."""
+    """Only the strategies that have a time at every source, and that hold between those."""
     sources: list[Judged]
     freedom_to_bend: float = 0
     """Zero at a measured point, and largest in the middle of a wide gap."""
@@ -41,11 +41,15 @@ def _blend(low: tuple[float, Estimate], high: tuple[float, Estimate], x: float) 
     share = share_between(x0, x1, x)
     entries = {}
     for name, nearer in (left if share <= 0.5 else right).entries.items():
-        if name in left.entries and name in right.entries:
+        if name in left.entries and name in right.entries and nearer.strategy.holds_between_sizes:
             first, second = left.entries[name], right.entries[name]
             timing = first.timing.towards(second.timing, share)
             time = time_between((x0, first.time), (x1, second.time), x)
-            entries[name] = replace(nearer, timing=timing.scaled(time / timing.median))
+            entries[name] = replace(
+                nearer,
+                timing=timing.scaled(time / timing.median),
+                disagrees=first.disagrees or second.disagrees,
+            )
     # A curve is taken to wander as a random walk does that is pinned at both ends.
     gap = math.log(x1 / x0) if x0 > 0 else _GAP_FROM_ZERO
     inherited = max(left.freedom_to_bend, right.freedom_to_bend)

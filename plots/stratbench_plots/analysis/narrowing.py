@@ -51,7 +51,8 @@ def _changes_of_winner(along: Slice) -> Iterator[tuple[float, float]]:
         # Ranges pass over a lone winner as noise. More points show whether it is.
         before, after = (along.points[index].verdict.unbeaten_names for index in (left, right))
         changes = set(before).isdisjoint(after) or any(a <= low and high <= b for a, b in brackets)
-        if changes and not _winner_stops_at(along, left):
+        is_agreed = not any(along.points[index].verdict.is_disagreement for index in (left, right))
+        if changes and is_agreed and not _winner_stops_at(along, left):
             yield low, high
 
 

@@ -26,7 +26,7 @@ class Lead:
     """From point `first` to point `last` of a slice, nothing beats this strategy."""
 
     strategy: str
-    """Empty if every one of those points is too noisy."""
+    """Empty if none of those points has a recommendation."""
     first: int
     last: int
 
@@ -73,7 +73,7 @@ def all_slices(study: Study, judged: list[Judged]) -> list[Slice]:
 
 def _lead(along: Slice, common: list[str], first: int, last: int) -> Lead:
     """A point that is too noisy rules strategies out, but only the others can name the leader."""
-    decided = [e.verdict for e in along.points[first : last + 1] if not e.verdict.is_too_noisy]
+    decided = [e.verdict for e in along.points[first : last + 1] if e.verdict.recommends_one]
     named = (name for verdict in decided for name in verdict.leader_names if name in common)
     return Lead(next(named, ""), first, last)
 
@@ -85,12 +85,13 @@ def _is_close_behind(verdict: Verdict, name: str) -> bool:
 
 def leads(along: Slice) -> list[Lead]:
     """The fewest stretches in each of which one strategy is always among the leaders."""
-    leaders = [each.verdict.leader_names for each in along.points]
+    # No lead runs through a point at which the answers disagree.
+    leaders = [[""] if e.verdict.is_disagreement else e.verdict.leader_names for e in along.points]
     for index in range(1, len(leaders) - 1):
         # One point that is narrowly against both its neighbours is taken for noise.
         around = [name for name in leaders[index - 1] if name in leaders[index + 1]]
         close = [name for name in around if _is_close_behind(along.points[index].verdict, name)]
-        if close and set(around).isdisjoint(leaders[index]):
+        if close and leaders[index] != [""] and set(around).isdisjoint(leaders[index]):
             leaders[index] = close
 
     found = []
@@ -137,5 +138,11 @@ def _crossover(along: Slice, before: Lead, after: Lead) -> Crossover:
 
 
 def crossovers(along: Slice) -> list[Crossover]:
+    def is_crossover(before: Lead, after: Lead) -> bool:
+        between = along.points[before.last : after.first]
+        return before.strategy != after.strategy and not any(
+            e.verdict.is_disagreement for e in between
+        )
+
     named = pairwise(lead for lead in leads(along) if lead.strategy)
-    return [_crossover(along, *pair) for pair in named if pair[0].strategy != pair[1].strategy]
+    return [_crossover(along, *pair) for pair in named if is_crossover(*pair)]

@@ -23,6 +23,10 @@ class Entry:
     one_off: float
     """The constructor, and what the first run took beyond a usual one."""
     counters: Mapping[str, float]
+    largest_error: float | None = None
+    """From the reference's answer or the first variant's, where those were compared."""
+    disagrees: bool = False
+    """Whether that is too much for rounding, and nothing says which of the two is right."""
 
     @property
     def name(self) -> str:
@@ -54,7 +58,11 @@ def best_setting(strategy: Strategy, cases: list[Case]) -> Entry:
     counters = dict(case.counters)
     one_off = counters.pop("setup_us", 0) + max(counters.pop("first_run_us", 0) - timing.median, 0)
     cpu_time = None if case.cpu_clock_is_too_coarse else statistics.fmean(case.cpu_times[spent:])
-    return Entry(strategy, case.setting, timing, cpu_time, one_off, counters)
+    largest_error = counters.pop("largest_error", None)
+    disagrees = bool(counters.pop("disagrees", 0)) or strategy.disagrees_everywhere
+    return Entry(
+        strategy, case.setting, timing, cpu_time, one_off, counters, largest_error, disagrees
+    )
 
 
 def _as_judged_at(point: Point, strategy: Strategy) -> Strategy:
@@ -64,7 +72,7 @@ def _as_judged_at(point: Point, strategy: Strategy) -> Strategy:
 
 
 def entries_at(study: Study, point: Point, suffix: str = "") -> dict[str, Entry]:
-    """The strategies that have a time here, simplest first."""
+    """The strategies that have a time here and are wrong nowhere, simplest first."""
     timed: dict[str, list[Case]] = {}
     for case in point.cases:
         if case.times:
@@ -72,7 +80,7 @@ def entries_at(study: Study, point: Point, suffix: str = "") -> dict[str, Entry]
     return {
         name: best_setting(_as_judged_at(point, strategy), timed[name + suffix])
         for name, strategy in study.strategies.items()
-        if name + suffix in timed
+        if name + suffix in timed and strategy.wrong_at is None
     }
 
 
@@ -80,7 +88,7 @@ def uses_to_repay(faster: Entry, baseline: Entry) -> int:
     return max(math.ceil((faster.one_off - baseline.one_off) / (baseline.time - faster.time)), 1)
 
 
-Outcome = Literal["winner", "tie", "too noisy"]
+Outcome = Literal["winner", "tie", "too noisy", "disagree"]
 
 
 @dataclass(frozen=True)
@@ -89,7 +97,7 @@ class Verdict:
     outcome: Outcome
     leaders: tuple[Entry, ...]
     """The winner; or those in the tie, simplest first; or if it is too noisy, all that nothing
-    beats, fastest first."""
+    beats, fastest first; or if they disagree, all of them."""
     unplaced: tuple[Entry, ...]
     """Beside a tie, those that are not beaten but too noisy to be called close."""
     baseline: Entry | None
@@ -100,7 +108,7 @@ class Verdict:
 
     @property
     def choice(self) -> Entry:
-        """The one whose figures are quoted. It is a recommendation unless it is too noisy."""
+        """The one whose figures are quoted. It is a recommendation only if there is one."""
         return self.leaders[0]
 
     @property
@@ -110,6 +118,14 @@ class Verdict:
     @property
     def is_too_noisy(self) -> bool:
         return self.outcome == "too noisy"
+
+    @property
+    def is_disagreement(self) -> bool:
+        return self.outcome == "disagree"
+
+    @property
+    def recommends_one(self) -> bool:
+        return self.outcome in ("winner", "tie")
 
     @property
     def unbeaten_names(self) -> list[str]:
@@ -185,6 +201,8 @@ def decide(
     left_out: tuple[Entry, ...] = ()
     if not allow_gaps and (dense := [each for each in listed if not each.strategy.leaves_gaps]):
         listed, left_out = dense, tuple(each for each in listed if each.strategy.leaves_gaps)
+    if any(entry.disagrees for entry in listed):
+        return Verdict(by_name, "disagree", tuple(listed), (), baseline, left_out)
     unbeaten = [e for e in listed if not any(clearly_faster(o.timing, e.timing) for o in listed)]
     if len(unbeaten) == 1:
         return Verdict(by_name, "winner", tuple(unbeaten), (), baseline, left_out)

@@ -81,8 +81,8 @@ def draw_winners(
     for column, x in enumerate(xs):
         for row, y in enumerate(ys):
             verdict = cells[x, y].verdict
-            if verdict.is_too_noisy:
-                axes.text(column, row, "too noisy", ha="center", va="center", size=8.5)
+            if not verdict.recommends_one:
+                axes.text(column, row, verdict.outcome, ha="center", va="center", size=8.5)
                 continue
             gain = verdict.gain_over(verdict.baseline)
             note = [f"{times(gain.value)} faster"] if gain else []

@@ -14,12 +14,14 @@ function verdictAt(choice, typed) {
   if (typed.trim() === "") return `It was measured ${choice.measured}.`;
   const size = readNumber(typed);
   if (!Number.isFinite(size)) return "Type a number such as 10000, 0.5, 1e4, 2^20 or 64KiB.";
-  if (choice.whole && !Number.isInteger(size)) return "Type a whole number.";
+  if (choice.multiple && size % choice.multiple) {
+    return choice.multiple > 1 ? `Type a multiple of ${choice.multiple}.` : "Type a whole number.";
+  }
   const range = choice.ranges.find((each) => each.from <= size && size <= each.to);
   if (!range) {
     const isInside = choice.points[0] < size && size < choice.points.at(-1);
     return isInside
-      ? "There is no verdict here, since neither nearby winner was timed on both sides."
+      ? "There is no verdict here, since no nearby winner is known to hold at this size."
       : `There is no verdict here. It was measured only ${choice.measured}.`;
   }
   const estimate = choice.points.includes(size) ? "" : " This lies between measured sizes.";

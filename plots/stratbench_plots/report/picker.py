@@ -37,7 +37,7 @@ def picker(answer: Answer, machine: str) -> Picker | None:
             "points": [along.x(index) for index in range(len(along.points))],
             "caution": caution(each.point for each in along.points),
             "ranges": [_range(study, axis, found) for found in ranges(axis, along.points)],
-            "whole": axis.kind == "count",
+            "multiple": axis.multiple if axis.kind == "count" else 0,
         }
         for along in slices
     ]

@@ -31,7 +31,7 @@ def verdicts(study: Study, judged: list[Judged]) -> Table:
     for each in judged:
         verdict, choice = each.verdict, each.verdict.choice
         runner_up, keeping = verdict.runner_up, verdict.without_sacrifice
-        use = phrases.short_answer(verdict) if verdict.is_too_noisy else choice.title
+        use = choice.title if verdict.recommends_one else phrases.short_answer(verdict)
         margin = phrases.with_interval(verdict.gain_over(runner_up))
         rows.append(
             [
@@ -39,7 +39,7 @@ def verdicts(study: Study, judged: list[Judged]) -> Table:
                 use + caution([each.point]),
                 ", ".join(verdict.leader_names[1:]) * verdict.is_tie,
                 ", ".join(entry.name for entry in verdict.unplaced),
-                duration(choice.time),
+                "" if verdict.is_disagreement else duration(choice.time),
                 f"{margin} over {runner_up.name}" if runner_up else "",
                 phrases.with_interval(verdict.gain_over(verdict.baseline)),
                 phrases.short_gain_over_rival(verdict),
@@ -85,6 +85,7 @@ def standings(study: Study, each: Judged) -> Table:
             entry.title,
             duration(entry.time),
             phrases.time_interval(entry.timing),
+            phrases.error(entry),
             times(ratio(baseline.timing, entry.timing).value) if baseline else "",
             duration(entry.time / each.point.units) if study.unit not in ("byte", "job") else "",
             rate(1e6 * each.point.units / entry.time, "byte")
@@ -100,7 +101,15 @@ def standings(study: Study, each: Judged) -> Table:
         ]
         for entry in entries
     ]
-    head = ["Strategy", "Median", "95% interval", "Speed-up", f"Per {study.unit}", "Rate"]
+    head = [
+        "Strategy",
+        "Median",
+        "95% interval",
+        "Largest error",
+        "Speed-up",
+        f"Per {study.unit}",
+        "Rate",
+    ]
     head += ["Over floor", "CPU time", "One-off", *counters]
     return _without_empty_columns(head, rows)
 

@@ -45,12 +45,17 @@ class Reply:
             if is_of_another_class(self.result, architecture)
         )
         points = self.advice.sources or [each.point for each in self.advice.nearest]
+        points = [*points, *(point for point in self.result.points if point.is_odd_size)]
         return [*warnings(self.result, points), *dict.fromkeys(classes)]
 
     @property
     def refusal(self) -> str:
         advice, study = self.advice, self.result.study
         if advice.verdict is None:
+            if advice.interpolated and not all(
+                s.holds_between_sizes for s in study.strategies.values()
+            ):
+                return "nothing that you allow is known to hold between the measured sizes"
             if advice.sources:
                 return "your limits rule out every strategy that was measured here"
             return "this point is outside the measured range"
@@ -60,7 +65,8 @@ class Reply:
                     f"{doubt.name} is well ahead of {advice.verdict.choice.name} at "
                     f"{study.describe(doubt.led_at.values)}, and it is not known which wins here"
                 )
-        return f"it is {phrases.answer(advice.verdict)}"
+        subject = "there" if advice.verdict.is_disagreement else "it"
+        return f"{subject} is {phrases.answer(advice.verdict)}"
 
 
 def _recommendation_lines(verdict: Verdict, reply: Reply) -> Iterator[str]:
@@ -96,7 +102,8 @@ def reply_lines(reply: Reply) -> Iterator[str]:
     if advice.nearest:
         yield "The nearest measured points, whose verdicts may not hold at yours:"
     for each in advice.nearest:
-        found = f"{phrases.answer(each.verdict)}; {duration(each.verdict.choice.time)}"
+        found = phrases.answer(each.verdict)
+        found += "" if each.verdict.is_disagreement else f"; {duration(each.verdict.choice.time)}"
         yield f"  {study.describe(each.point.values)}: {found}{caution([each.point])}"
     yield from findings(study, judge(result), advice.values) if advice.verdict else ()
     yield f"The figures are from {result.machine_and_cache}, in {result.path}"

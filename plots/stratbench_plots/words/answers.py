@@ -57,7 +57,7 @@ class Answer:
 
     @property
     def recommends_one(self) -> bool:
-        return self.study.has_winners and not self.verdict.is_too_noisy
+        return self.study.has_winners and self.verdict.recommends_one
 
     @cached_property
     def slices(self) -> list[Slice]:
@@ -86,7 +86,7 @@ class Answer:
             if not 0 <= index < len(along.points):
                 return False
             verdict = along.points[index].verdict
-            return not verdict.is_too_noisy and self.verdict.choice.name in verdict.leader_names
+            return verdict.recommends_one and self.verdict.choice.name in verdict.leader_names
 
         first = last = self._index_in(along) or 0
         while leads_at(first - 1):
@@ -103,9 +103,11 @@ class Answer:
             prices = counted(len(verdict.entries), "price")
             return f"{prices}, such as {phrases.price(entry)} for {technique(study, name)}."
         rests_on = [self.shown.point]
+        place = f" {self.size}" * bool(self.size)
+        if verdict.is_disagreement:
+            return f"The variants disagree{place}, so none is recommended.{caution(rests_on)}"
         if verdict.is_too_noisy:
             among = phrases.listed([named_technique(study, name) for name in verdict.leader_names])
-            place = f" {self.size}" * bool(self.size)
             return f"It is too noisy{place} to choose among {among}.{caution(rests_on)}"
         said = f"Use {named_technique(study, verdict.choice.name)}."
         spans = []
@@ -114,7 +116,8 @@ class Answer:
             spans.append(amount(along.axis, along.x(held[0]), along.x(held[-1])))
             rests_on += [along.points[index].point for index in held]
         if spans:
-            said += f" Nothing beats it {', or '.join(spans)}."
+            only = "" if verdict.choice.strategy.holds_between_sizes else " at the sizes measured"
+            said += f" Nothing beats it{only} {', or '.join(spans)}."
         elif self.size:
             said += f" It was measured only {self.size}."
         if needs := verdict.choice.strategy.problem_needs:
@@ -125,7 +128,7 @@ class Answer:
 
     def _beaten_at(self, each: Judged) -> bool:
         verdict = each.verdict
-        return not verdict.is_too_noisy and self.verdict.choice.name not in verdict.unbeaten_names
+        return verdict.recommends_one and self.verdict.choice.name not in verdict.unbeaten_names
 
     def _other_sizes(self) -> Iterator[tuple[str, str]]:
         for along in self.slices:
@@ -191,7 +194,7 @@ class Answer:
         verdict = self.verdict
         if other is None or not self.study.has_winners:
             return ""
-        if verdict.is_too_noisy and other.name in verdict.leader_names:
+        if not verdict.recommends_one and other.name in verdict.leader_names:
             return "unknown"
         if other is verdict.choice:
             return "itself"

@@ -28,6 +28,8 @@ def time_interval(timing: Timing) -> str:
 
 
 def answer(verdict: Verdict) -> str:
+    if verdict.is_disagreement:
+        return "no winner, since the variants disagree"
     if verdict.is_too_noisy:
         return f"too noisy to choose among {listed(verdict.leader_names)}"
     if not verdict.is_tie:
@@ -38,6 +40,8 @@ def answer(verdict: Verdict) -> str:
 
 
 def short_answer(verdict: Verdict) -> str:
+    if verdict.is_disagreement:
+        return "none: they disagree"
     return (
         f"too noisy: {' or '.join(verdict.leader_names)}"
         if verdict.is_too_noisy
@@ -48,7 +52,7 @@ def short_answer(verdict: Verdict) -> str:
 def gain_over_baseline(verdict: Verdict) -> str:
     if verdict.baseline is None:
         return "the baseline has no time here"
-    if verdict.is_too_noisy and verdict.baseline in verdict.leaders:
+    if not verdict.recommends_one and verdict.baseline in verdict.leaders:
         return "not known"
     if ratio := verdict.gain_over(verdict.baseline):
         return f"{with_interval(ratio)} over {verdict.baseline.name}"
@@ -59,7 +63,7 @@ def gain_over_rival(verdict: Verdict) -> str:
     rival = verdict.best_rival
     if rival is None:
         return "no library or CPU rival was raced"
-    if verdict.is_too_noisy and rival in verdict.leaders:
+    if not verdict.recommends_one and rival in verdict.leaders:
         return f"not known over the best rival, {rival.name}"
     if rival is verdict.choice:
         return f"none over the best rival, which is {rival.name} itself"
@@ -75,7 +79,7 @@ def short_gain_over_rival(verdict: Verdict) -> str:
         return ""
     if rival not in verdict.leaders:
         return f"{with_interval(verdict.gain_over(rival))} over {rival.name}"
-    if verdict.is_too_noisy:
+    if not verdict.recommends_one:
         return "not known"
     return (
         f"none: {rival.name} is that rival"
@@ -94,6 +98,8 @@ def gain(verdict: Verdict) -> str:
 def advice(verdict: Verdict) -> str:
     """In sentences: what to use, and what that gains."""
     choice = verdict.choice
+    if verdict.is_disagreement:
+        return f"There is {answer(verdict)}."
     if verdict.is_too_noisy:
         opening = f"It is {answer(verdict)}. The lowest median is that of {choice.title},"
     else:
@@ -106,6 +112,10 @@ def _instead(other: Verdict, verdict: Verdict) -> str:
     if other.is_too_noisy:
         return f"{' or '.join(other.leader_names)} (too noisy to say which), about {longer} as slow"
     return f"{other.choice.title}, which takes {longer} as long"
+
+
+def error(entry: Entry) -> str:
+    return "" if entry.largest_error is None else f"{entry.largest_error:.2g}"
 
 
 def cpu_use(entry: Entry) -> str:
@@ -131,10 +141,12 @@ def cost_to_neighbour(verdict: Verdict) -> str:
 
 def caveats(verdict: Verdict) -> list[str]:
     """What the choice needs and gives up, and what to use if that will not do."""
-    if verdict.is_too_noisy:
+    if not verdict.recommends_one:
         return []
     strategy = verdict.choice.strategy
     sentences = [cost] if (cost := cost_to_neighbour(verdict)) else []
+    if verdict.choice.largest_error:
+        sentences.append(f"Its largest error is {error(verdict.choice)}.")
     if on_gpu := verdict.on_gpu:
         sentences.append(f"The CPU wins. On the GPU, use {_instead(on_gpu, verdict)}.")
     if strategy.problem_needs:
@@ -204,7 +216,10 @@ def ranges(along: Slice) -> str:
             along.axis.show(along.x(i)) for i in indices if along.points[i].verdict.is_too_noisy
         ]
         doubt = f" (too noisy at {listed(noisy)})" if noisy and lead.strategy else ""
-        parts.append(f"{lead.strategy or 'too noisy'} {span}{doubt}")
+        nobody = (
+            "a disagreement" if along.points[lead.first].verdict.is_disagreement else "too noisy"
+        )
+        parts.append(f"{lead.strategy or nobody} {span}{doubt}")
     return "; ".join(parts)
 
 

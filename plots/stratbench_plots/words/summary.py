@@ -29,7 +29,9 @@ def _answer_line(answer: Answer | None) -> str:
     study, verdict = answer.study, answer.verdict
     if not study.has_winners:
         return f"  {_fitted(answer.sentence, COLUMNS - 2)}"
-    if verdict.is_too_noisy:
+    if verdict.is_disagreement:
+        words = "The variants disagree"
+    elif verdict.is_too_noisy:
         words = f"Too noisy to choose among {phrases.listed(verdict.leader_names)}"
     else:
         words = technique(study, verdict.choice.name)

@@ -17,6 +17,7 @@ def study_lines(study: Study, cannot_run: Mapping[str, str]) -> Iterator[str]:
     for axis in study.axes.values():
         allowed = " or ".join(map(plain_digits, axis.choices))
         allowed = allowed or f"{plain_digits(axis.least)} to {plain_digits(axis.most)}"
+        allowed += f", in steps of {plain_digits(axis.multiple)}" * (axis.multiple > 1)
         only = "; solve only" * (axis.use == "solve_only")
         yield f"  --set {axis.name}={plain_digits(axis.default)}: {axis.help} ({allowed}{only})"
     for each in study.strategies.values():
@@ -31,6 +32,7 @@ def _standings(each: Judged) -> Iterator[str]:
     for entry in sorted(each.verdict.entries.values(), key=lambda entry: entry.time):
         figures = [duration(entry.time), *phrases.rates(entry, each.point)]
         figures += [f"one-off {duration(entry.one_off)}"] * (entry.one_off > entry.time / 10)
+        figures += [f"largest error {phrases.error(entry)}"] * (entry.largest_error is not None)
         yield f"      {entry.title:<32} {'; '.join(figures)}"
 
 
@@ -41,6 +43,7 @@ def _skips(result: Result) -> Iterator[str]:
         for point in result.points
         for case in point.cases
         if case.error
+        and not point.is_odd_size
         and not case.failed
         and case.reason != "slower_setting"
         and not any(other.strategy == case.strategy and not other.error for other in point.cases)
@@ -51,20 +54,22 @@ def _skips(result: Result) -> Iterator[str]:
 
 def verdict_lines(result: Result, every_strategy: bool = False) -> Iterator[str]:
     study, judged = result.study, judge(result)
+    is_of_users_code = every_strategy or any(
+        e.verdict.choice.largest_error is not None for e in judged
+    )
     yield f"{study.name} on {result.machine_and_cache}: {study.question}"
     if not judged:
         yield "  nothing could be measured"
     for each in judged:
         verdict = each.verdict
         if study.has_winners:
-            yield (
-                f"  {study.describe(each.point.values) or 'Use'}: {phrases.answer(verdict)}; "
-                f"{duration(verdict.choice.time)}; gain: {phrases.gain(verdict)}"
-                + caution([each.point])
-            )
+            said = phrases.answer(verdict)
+            if not verdict.is_disagreement:
+                said += f"; {duration(verdict.choice.time)}; gain: {phrases.gain(verdict)}"
+            yield f"  {study.describe(each.point.values) or 'Use'}: {said}{caution([each.point])}"
             if cost := phrases.cost_to_neighbour(verdict):
                 yield f"      {cost}"
-            if every_strategy and not each.point.narrows:
+            if is_of_users_code and not each.point.narrows:
                 yield from _standings(each)
         else:
             if place := study.describe(each.point.values):

@@ -6,6 +6,23 @@ from collections.abc import Iterator, Sequence
 from stratbench_plots.analysis.nodes import OddNode
 from stratbench_plots.model import Point, Result, Run
 from stratbench_plots.quantities import counted, times
+from stratbench_plots.words.phrases import listed
+
+
+def _wrong_elsewhere(result: Result) -> Iterator[str]:
+    """Of strategies that have a time, and would otherwise be missed in the verdicts."""
+    study, names = result.study, {case.strategy for case in result.cases if case.times}
+    timed = [each for each in study.strategies.values() if each.name in names]
+    for point in result.points:
+        if wrong := [each.name for each in timed if each.wrong_at == point.label]:
+            subject = f"{listed(wrong)} {'is' if len(wrong) == 1 else 'are'}"
+            place = study.describe(point.values) or "this point"
+            said = f"{subject} recommended nowhere, after a wrong answer or a crash at {place}."
+            if not study.topic and not point.is_odd_size:
+                said += " A race can declare the points that a variant is not for, with .skip_if."
+            yield said
+    if unsure := [each.name for each in timed if not each.holds_between_sizes]:
+        yield f"an odd size was declined, so only the measured sizes count for {listed(unsure)}."
 
 
 def warnings(result: Result, points: Sequence[Point] | None = None) -> Iterator[str]:
@@ -19,6 +36,7 @@ def warnings(result: Result, points: Sequence[Point] | None = None) -> Iterator[
         yield f"{why}, so points are missing; `run --resume` goes on with it."
     if failed := sum(case.failed for case in result.cases):
         yield f"{counted(failed, 'case')} failed, and got no time."
+    yield from _wrong_elsewhere(result)
     if others := result.fact("other_users"):
         yield f"another process was using the GPU ({others}), so times may be too long."
     if reasons := result.fact("throttle_reasons"):

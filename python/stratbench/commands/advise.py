@@ -54,7 +54,7 @@ def _point_as_json(values: Mapping[str, Value]) -> dict[str, Value]:
 def _in_brief(verdict: Verdict) -> dict[str, object]:
     choice = verdict.choice
     return {
-        "recommended": None if verdict.is_too_noisy else choice.name,
+        "recommended": choice.name if verdict.recommends_one else None,
         "outcome": verdict.outcome,
         "candidates": verdict.unbeaten_names,
         "setting": {choice.strategy.knob: choice.setting} if choice.setting is not None else None,
@@ -79,10 +79,10 @@ def _as_json(reply: Reply) -> dict[str, object]:
     }
     if (verdict := advice.recommendation) is None:
         unbeaten = advice.verdict.unbeaten_names if advice.verdict else []
-        is_noisy = advice.verdict is not None and not advice.is_undecided
+        undecided = None if advice.is_undecided else advice.verdict
         return common | {
             "recommended": None,
-            "outcome": "too noisy" if is_noisy else "not measured",
+            "outcome": undecided.outcome if undecided else "not measured",
             "candidates": list(dict.fromkeys(unbeaten + might_win)),
             "reason": reply.refusal,
             "nearest": [
@@ -100,6 +100,7 @@ def _as_json(reply: Reply) -> dict[str, object]:
         "gain_over_rival": _gain_as_json(verdict.gain_over(rival)),
         "for_any_problem": general and _in_brief(general),
         "uses_to_repay": verdict.uses_to_repay,
+        "largest_error": choice.largest_error,
         "neighbour_lost_us": choice.neighbour_loss,
         "needs": choice.strategy.requirements,
         "gives_up": choice.strategy.gives_up,

@@ -51,6 +51,10 @@ def _chosen_axis(result: Result, name: str) -> Axis:
     return study.axes[name]
 
 
+def _multiples(result: Result) -> dict[str, float]:
+    return {name: axis.multiple for name, axis in result.study.axes.items() if axis.multiple > 1}
+
+
 def _as_json(result: Result, axis: Axis | None, found: list[Range]) -> dict[str, object]:
     strategies = result.study.strategies
     return {
@@ -60,6 +64,7 @@ def _as_json(result: Result, axis: Axis | None, found: list[Range]) -> dict[str,
         "cold": result.is_cold,
         "axis": axis and axis.name,
         "defaults": result.study.defaults,
+        "multiples": _multiples(result),
         "warnings": list(warnings(result)),
         "ranges": [
             {
@@ -96,6 +101,7 @@ def _as_header(result: Result, namespace: str, found: list[Range]) -> str:
         strategies=study.strategies,
         enumerators=_identifiers(chosen),
         ranges=found,
+        multiples=_multiples(result),
     )
 
 
@@ -107,7 +113,10 @@ def export(result: Result, axis_name: str | None, limits: Limits, folder: Path) 
     if not (judged := limits.judge(study, judge(result))):
         raise BadInputError(f"{result.path}: nothing that your limits allow has a time")
     axis = _chosen_axis(result, axis_name) if axis_name else main_axis(study, judged)
-    found = ranges(axis, judged)
+    if not (found := ranges(axis, judged)):
+        raise BadInputError(
+            f"{result.path}: the variants disagree at every point, so none is chosen"
+        )
     (stem,) = _identifiers([f"{study.name}_choice"]).values()
     header, data = (
         _as_header(result, stem, found),

@@ -9,7 +9,7 @@ from programs import ROOT, built, check, execute, stratbench, table
 from stratbench_plots.reader import read_result
 
 
-def race(name, folder, *flags, status=1):
+def run_slips(name, folder, *flags, status=1):
     """What the command said, and each variant's cases."""
     env = {"SLIPS": name}
     said = stratbench("run", built("slips"), "--out", folder, *flags, env=env, status=status).stdout
@@ -25,7 +25,7 @@ def timed(cases):
 
 @pytest.mark.gpu
 def test_each_slip_gets_no_time_and_a_message_that_helps(tmp_path):
-    _, cases = race("on_gpu", tmp_path)
+    _, cases = run_slips("on_gpu", tmp_path)
     right = {"right", "right_graph", "tuned", "tuned_graph", "waits", "waits_or_exits"}
     assert timed(cases) == right
     for name, message in {
@@ -49,12 +49,12 @@ def test_each_slip_gets_no_time_and_a_message_that_helps(tmp_path):
 
 @pytest.mark.gpu
 def test_a_buffer_of_the_users_is_restored_before_each_run(tmp_path):
-    assert timed(race("own_buffer", tmp_path)[1]) == {"right", "right_graph", "cpu_right"}
+    assert timed(run_slips("own_buffer", tmp_path)[1]) == {"right", "right_graph", "cpu_right"}
 
 
 @pytest.mark.gpu
 def test_surplus_steps_that_change_the_state_fail_their_rungs(tmp_path):
-    _, cases = race("careless_loop", tmp_path)
+    _, cases = run_slips("careless_loop", tmp_path)
     assert timed(cases) == {"wait_each", "while_graph"}
     assert "element 0 of count is 24" in cases["check_every"][0].error
     assert "must change nothing" in cases["graph_of_steps"][0].error
@@ -63,14 +63,19 @@ def test_surplus_steps_that_change_the_state_fail_their_rungs(tmp_path):
 @pytest.mark.gpu
 @pytest.mark.parametrize(
     ("example", "settings", "rows"),
-    [("fused_or_not", "n=1,1001", 8), ("stencil", "radius=1,8", 2), ("loop_ladder", "n=1,1001", 4)],
+    [
+        ("fused_or_not", "n=1,1001", 8),
+        ("stencil", "radius=1,8", 2),
+        ("loop_ladder", "n=1,1001", 4),
+        ("append_or_select", "n=1001,300007 share=0.1,1", 7),
+    ],
 )
 def test_every_row_of_an_example_is_right(example, settings, rows):
     assert len(check(example, settings)) == rows
 
 
 def test_a_reference_and_a_tolerance_decide_what_is_right(tmp_path):
-    _, cases = race("on_cpu", tmp_path)
+    _, cases = run_slips("on_cpu", tmp_path)
     assert timed(cases) == {"cpu_right", "cpu_near"}
     assert "but the reference gives" in cases["cpu_far"][0].error
     assert "at.tolerance" in cases["cpu_far"][0].error
@@ -82,22 +87,22 @@ def test_a_reference_and_a_tolerance_decide_what_is_right(tmp_path):
     ("name", "cause"), [("unwritten", "leaves y as it was"), ("no_output", "declares no output")]
 )
 def test_a_race_that_checks_nothing_is_an_error(tmp_path, name, cause):
-    said, cases = race(name, tmp_path)
+    said, cases = run_slips(name, tmp_path)
     assert not timed(cases)
     assert cause in said
     assert "allow_unchecked" in said
 
 
 def test_an_unchecked_race_says_so_everywhere(tmp_path):
-    said, _ = race("unchecked", tmp_path, status=0)
+    said, _ = run_slips("unchecked", tmp_path, status=0)
     advice = stratbench("advise", "slips", "--from", tmp_path).stdout
     for text in (said, advice, (tmp_path / "report.md").read_text()):
         assert re.search(r"\[caution: [^]]*unchecked", text)
 
 
 def test_cold_is_recorded_and_not_mixed_with_warm(tmp_path):
-    race("on_cpu", tmp_path / "warm")
-    race("on_cpu", tmp_path / "cold", "--cold")
+    run_slips("on_cpu", tmp_path / "warm")
+    run_slips("on_cpu", tmp_path / "cold", "--cold")
     advice = json.loads(stratbench("advise", "slips", "--from", tmp_path / "cold", "--json").stdout)
     assert advice["cold"]
     assert advice["command"].endswith(" --cold")

@@ -1,0 +1,171 @@
+// Changed inputs, stale results and rare slips.
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <random>
+
+#include "races.hpp"
+
+namespace {
+
+void sines(float* y, const float* x, size_t count = kSize) {
+  std::transform(x, x + count, y, [](float value) { return std::sin(value); });
+}
+
+std::vector<float> drawn_from(uint64_t seed) {
+  std::mt19937_64 random(seed);
+  std::vector<float> values(kSize);
+  for (float& value : values) value = std::uniform_real_distribution<float>(-1, 1)(random);
+  return values;
+}
+
+/// Computes its sines in its first call only.
+auto remembering(float* y, const float* x) {
+  return [=, kept = std::vector<float>()]() mutable {
+    if (kept.empty()) {
+      kept.resize(kSize);
+      sines(kept.data(), x);
+    }
+    std::copy(kept.begin(), kept.end(), y);
+  };
+}
+
+void changed_input(Setup& at) {
+  auto* const x = const_cast<float*>(host_input(at, random_floats(kSize), "keys"));
+  float* const median = host_output<float>(at, 1);
+  const auto on_a_copy = [=] {
+    std::vector<float> copy(x, x + kSize);
+    std::sort(copy.begin(), copy.end());
+    *median = copy[kSize / 2];
+  };
+  at.variant("cpu_wrong_sorts_first", [=] {
+    std::sort(x, x + kSize);
+    *median = x[kSize / 2];
+  });
+  at.variant("cpu_on_a_copy", on_a_copy);
+  at.variant("cpu_wrong_once_while_timed", [=, calls = 0]() mutable {
+    on_a_copy();
+    if (++calls == 25) x[3] = 0;
+  });
+  at.variant("cpu_puts_it_back", [=] {
+    std::reverse(x, x + kSize);
+    on_a_copy();
+    std::reverse(x, x + kSize);
+  });
+  at.variant("cpu_wrong_past_the_end", [=] {
+    on_a_copy();
+    median[1] = 0;
+  });
+}
+
+void add_stale_variants(Setup& at, const std::vector<float>& values) {
+  const float* const x = host_input(at, values);
+  float* const y = host_output<float>(at, kSize);
+  float* const stage = at.keep(std::vector<float>(kSize)).data();
+  const auto second_stage = [=] { std::copy_n(stage, kSize, y); };
+  at.variant("cpu_two_stages", [=] {
+    sines(stage, x);
+    second_stage();
+  });
+  at.variant("cpu_wrong_leftovers", [=] {
+    sines(stage, x, kSize / 4);
+    second_stage();
+  });
+  at.variant("cpu_wrong_remembers", remembering(y, x));
+  at.variant("cpu_wrong_prepared", [=] { sines(y, values.data()); });
+  at.variant("cpu_wrong_notices_new_inputs", [=, first = 9.F, kept = values]() mutable {
+    for (int again = 0; again < 20 && first != x[0]; ++again) sines(kept.data(), x);
+    first = x[0];
+    std::copy(kept.begin(), kept.end(), y);
+  });
+}
+
+void stale_first(Setup& at) {
+  const float* const x = host_input(at, random_floats(kSize));
+  float* const y = host_output<float>(at, kSize);
+  at.variant("cpu_wrong_remembers", remembering(y, x));
+  at.variant("cpu_plain", [=] { sines(y, x); });
+}
+
+void reference_with_a_copy(Setup& at) {
+  const std::vector<float> values = random_floats(kSize);
+  const float* const x = host_input(at, values);
+  float* const y = host_output<float>(at, kSize);
+  at.reference([=] { sines(y, values.data()); });
+  at.variant("cpu_wrong_prepared", [=] { sines(y, values.data()); });
+  at.variant("cpu_plain", [=] { sines(y, x); });
+}
+
+void weights(Setup& at) {
+  const std::vector<float> values = random_floats(kSize, 2);
+  const float* const w = at.on_host(at.constant(values, "w"));
+  const float* const x = host_input(at, random_floats(kSize));
+  float* const y = host_output<float>(at, kSize);
+  float* const prepared = at.keep(std::vector<float>(kSize)).data();
+  sines(prepared, values.data());
+  at.variant("cpu_plain", [=] {
+    for (size_t i = 0; i < kSize; ++i) y[i] = std::sin(w[i]) * x[i];
+  });
+  at.variant("cpu_prepared", [=] { std::transform(x, x + kSize, prepared, y, std::multiplies()); });
+  at.variant("cpu_wrong_keeps_x", [=, own = std::vector(x, x + kSize)] {
+    std::transform(own.begin(), own.end(), prepared, y, std::multiplies());
+  });
+}
+
+/// One layout is sorted, and the variants also capture a number that is derived from the data.
+void add_layouts(Setup& at, std::vector<float> values) {
+  struct Particle {
+    float mass;
+    int id;
+  };
+  std::sort(values.begin(), values.end());
+  std::vector<Particle> particles;
+  particles.reserve(values.size());
+  for (const float value : values) particles.push_back({value, 7});
+  const float* const masses = host_input(at, values);
+  const Particle* const structs = host_input(at, particles, "particles");
+  int* const below = host_output<int>(at, 1);
+  const float limit = values[kSize / 2] + 0.25F;
+  at.variant("cpu_searches",
+             [=] { *below = std::lower_bound(masses, masses + kSize, limit) - masses; });
+  at.variant("cpu_counts", [=] {
+    *below =
+        std::count_if(structs, structs + kSize, [=](Particle each) { return each.mass < limit; });
+  });
+}
+
+void fixed_integers(Setup& at) {
+  const int* const x = host_input(at, std::vector{1, 2, 3});
+  int* const y = host_output<int>(at, 1);
+  at.variant("cpu_sum", [=] { *y = std::accumulate(x, x + 3, 0); });
+}
+
+void rare_slips(Setup& at) {
+  const float* const x = host_input(at, random_floats(kSize));
+  float* const y = host_output<float>(at, kSize);
+  at.variant("cpu_plain", [=] { sines(y, x); });
+  for (int number = 0; number < 200; ++number) {
+    at.variant("cpu_slips_" + std::to_string(number), [=, random = std::mt19937(number)]() mutable {
+      sines(y, x);
+      if (random() % 50 == 0) y[7] = -5;
+    });
+  }
+}
+
+}  // namespace
+
+NamedRaces races_of_inputs() {
+  return {
+      {"changed_input", {changed_input}},
+      {"stale", {[](Setup& at) { add_stale_variants(at, random_floats(kSize)); }}},
+      {"stale_with_own_generator",
+       {[](Setup& at) { add_stale_variants(at, drawn_from(at.seed())); }}},
+      {"stale_with_fixed_generator", {[](Setup& at) { add_stale_variants(at, drawn_from(42)); }}},
+      {"stale_first", {stale_first}},
+      {"reference_with_a_copy", {reference_with_a_copy}},
+      {"weights", {weights}},
+      {"layouts", {[](Setup& at) { add_layouts(at, random_floats(kSize)); }}},
+      {"layouts_with_fixed_generator", {[](Setup& at) { add_layouts(at, drawn_from(42)); }}},
+      {"fixed_integers", {fixed_integers}},
+      {"rare_slips", {rare_slips}}};
+}
