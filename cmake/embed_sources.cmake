@@ -1,4 +1,4 @@
-# Writes measured_sources() to OUTPUT: the text of SHOWN, and a hash of SHOWN, HASHED and what they
+# Writes stratbench_sources to OUTPUT: the text of SHOWN, and a hash of SHOWN, HASHED and what they
 # include. Headers are looked for beside their includer, in FOLDERS and in the -I folders of FLAGS,
 # but not in FOREIGN.
 cmake_minimum_required(VERSION 3.25)
@@ -75,12 +75,10 @@ foreach(path IN LISTS SHOWN)
     cmake_path(GET path FILENAME name)
   endif()
   file(READ "${path}" contents)
-  string(APPEND entries "{\"${name}\", R\"end_of_source(${contents})end_of_source\"},\n")
+  string(APPEND entries "\"${name}\", R\"end_of_source(${contents})end_of_source\",\n")
 endforeach()
 
-file(WRITE "${OUTPUT}" "#include <stratbench/bench/harness/study.hpp>
-stratbench::bench::Sources stratbench::bench::measured_sources() {
-return {\"${hash}\", {
-${entries}}};
-}
+# It includes nothing, since one header of the standard library would cost each study seconds.
+file(WRITE "${OUTPUT}" "extern \"C\" const char* const stratbench_sources[] = {\"${hash}\",
+${entries}nullptr};
 ")

@@ -15,7 +15,7 @@ function(add_test_program name)
 endfunction()
 
 # Each folder adds to this the GoogleTest files that need no GPU.
-add_test_program(host_tests bench/no_sources.cpp)
+add_test_program(host_tests)
 target_link_libraries(host_tests PRIVATE stratbench::bench GTest::gtest_main)
 add_test(NAME host_tests COMMAND host_tests --gtest_brief=1)
 

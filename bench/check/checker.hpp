@@ -1,5 +1,5 @@
 // The one checker of users' arrays, for races and for patterns alike. docs/checking.md has its
-// rules.
+// rules. It has a namespace of its own, since users bring all of `bench` into theirs.
 #pragma once
 
 #include <stratbench/bench/check/job.hpp>

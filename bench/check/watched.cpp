@@ -166,6 +166,7 @@ std::string Watched::likely_cause(const Trial& trial, cudaStream_t stream) {
       from_zeros.starts[array.place()] = workspace_.declared()[array.place()];
   }
   if (from_zeros.starts != trial.starts && is_right_on(from_zeros, stream)) {
+    if (is_right_on(trial, stream)) return kUnsteadyCause;
     return "; it is right if its outputs start as zeros, so it may read the output before writing "
            "it, or not clear it";
   }

@@ -1,5 +1,4 @@
-// What racing a user's problem needs, whichever the pattern: its views on both sides, under the
-// checker.
+// What racing a user's problem needs, whichever the pattern.
 #pragma once
 
 #include <stratbench/bench/check/pattern_job.hpp>

@@ -206,13 +206,6 @@ struct Study {
 /// that file out, to save time. `stratbench` then builds it when a point needs it.
 void add_rare_types(Study& study);
 
-/// The text of what a binary measures. stratbench_add_study in CMake generates the definition.
-struct Sources {
-  std::string hash;
-  std::map<std::string, std::string> files;
-};
-Sources measured_sources();
-
 /// Reads the command line, does what it asks, and returns the exit status.
 int run_study(const Study& study, int argc, char** argv);
 /// The same, for a study that can be declared only once the GPU is chosen, or known to be absent.

@@ -106,7 +106,7 @@ def test_the_source_hash_covers_the_headers_that_a_study_includes(tmp_path):
     def hash_after_editing(name):
         (tmp_path / name).write_text(files[name] + "// edited\n")
         as_a_user("cmake", "--build", "build", "--target", "hash", cwd=tmp_path)
-        return (tmp_path / "build" / "mine_sources.cpp").read_text().split('"')[1]
+        return (tmp_path / "build" / "mine_sources.cpp").read_text().split('"')[3]
 
     edited = ["study.cu", "own header.cuh", "library/deep/kernel.cuh", "library/unused.cuh"]
     hashes = list(map(hash_after_editing, edited))

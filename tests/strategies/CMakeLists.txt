@@ -1,7 +1,7 @@
 target_sources(host_tests PRIVATE cgroup_test.cpp core_test.cpp direct_method_test.cu)
 
 function(add_gpu_tests name)
-  add_test_program(${name} gpu_main.cpp ../bench/no_sources.cpp ${ARGN})
+  add_test_program(${name} gpu_main.cpp ${ARGN})
   target_link_libraries(${name} PRIVATE stratbench::bench GTest::gtest)
   set_target_properties(${name} PROPERTIES CUDA_RESOLVE_DEVICE_SYMBOLS OFF)
   add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)

@@ -1,6 +1,7 @@
 #include <stratbench/bench/harness/command/numbers.hpp>
 #include <stratbench/bench/harness/errors.hpp>
 #include <stratbench/bench/harness/output/describe.hpp>
+#include <stratbench/bench/harness/output/sources.hpp>
 
 #include <array>
 #include <charconv>

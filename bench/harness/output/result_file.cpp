@@ -1,6 +1,7 @@
 #include <stratbench/bench/harness/clock/stopwatch.hpp>
 #include <stratbench/bench/harness/errors.hpp>
 #include <stratbench/bench/harness/output/result_file.hpp>
+#include <stratbench/bench/harness/output/sources.hpp>
 
 #include <cerrno>
 #include <cmath>

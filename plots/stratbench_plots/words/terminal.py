@@ -59,7 +59,8 @@ def verdict_lines(result: Result, every_strategy: bool = False) -> Iterator[str]
     )
     yield f"{study.name} on {result.machine_and_cache}: {study.question}"
     if not judged:
-        yield "  nothing could be measured"
+        has_times = any(case.times for case in result.cases)
+        yield f"  nothing could be {'recommended' if has_times else 'measured'}"
     for each in judged:
         verdict = each.verdict
         if study.has_winners:

@@ -1,6 +1,6 @@
 // Bare records have no item to be checked against, so their checks must catch every fault anyway.
 #include <stratbench/bench/compaction/filter_source.cuh>
-#include <stratbench/bench/compaction/own_problem.cuh>
+#include <stratbench/bench/compaction/own_source.cuh>
 
 #include <gtest/gtest.h>
 

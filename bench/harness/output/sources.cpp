@@ -1,0 +1,16 @@
+#include <stratbench/bench/harness/output/sources.hpp>
+
+// The hash, then each file's name and text, and then null. A program that is no study has none.
+extern "C" [[gnu::weak]] const char* const stratbench_sources[];
+
+namespace stratbench::bench {
+
+Sources measured_sources() {
+  const char* const* entry = stratbench_sources;
+  if (entry == nullptr) return {};
+  Sources sources{*entry, {}};
+  for (++entry; *entry != nullptr; entry += 2) sources.files[entry[0]] = entry[1];
+  return sources;
+}
+
+}  // namespace stratbench::bench
