@@ -24,20 +24,34 @@ function(stratbench_warn target)
   set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${STRATBENCH_WERROR})
 endfunction()
 
+# Makes a target's UNITY_BUILD cover its CUDA files, as CMake does by itself only from version 3.31.
+function(stratbench_unite_cuda_sources target)
+  get_target_property(is_united ${target} UNITY_BUILD)
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources INCLUDE REGEX "\\.cu$")
+  list(LENGTH sources count)
+  if(NOT is_united OR count LESS 2)
+    return()
+  endif()
+  set(includes "")
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source)
+    set_source_files_properties("${source}" PROPERTIES HEADER_FILE_ONLY ON)
+    string(APPEND includes "#include \"${source}\"\n")
+  endforeach()
+  file(CONFIGURE OUTPUT ${target}_unity.cu CONTENT "@includes@" @ONLY)
+  target_sources(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${target}_unity.cu")
+endfunction()
+
 if(STRATBENCH_BENCH)
   file(GLOB_RECURSE harness_sources CONFIGURE_DEPENDS bench/harness/* bench/check/* bench/race/*)
-  # Most of the time to compile goes on the same few headers, so files are compiled together. Before
-  # version 3.31, CMake cannot do that by itself for CUDA.
-  set(kernels ${harness_sources})
-  list(FILTER kernels INCLUDE REGEX "\\.cu$")
-  list(TRANSFORM kernels REPLACE ".+" "#include \"\\0\"\n")
-  string(JOIN "" kernels ${kernels})
-  file(CONFIGURE OUTPUT harness_kernels.cu CONTENT "@kernels@" @ONLY)
-  list(FILTER harness_sources INCLUDE REGEX "\\.cpp$")
-  add_library(stratbench_bench STATIC ${harness_sources} "${PROJECT_BINARY_DIR}/harness_kernels.cu")
+  list(FILTER harness_sources INCLUDE REGEX "\\.(cpp|cu)$")
+  add_library(stratbench_bench STATIC ${harness_sources})
+  # Most of the time to compile goes on the same few headers, so files are compiled together. But
   # clang-tidy needs a command for each file.
   if(NOT CMAKE_EXPORT_COMPILE_COMMANDS)
     set_target_properties(stratbench_bench PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
+    stratbench_unite_cuda_sources(stratbench_bench)
   endif()
   # None of this is timed, and more optimising would double its build.
   target_compile_options(stratbench_bench PRIVATE "$<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O1>")

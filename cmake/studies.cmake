@@ -31,6 +31,7 @@ foreach(study IN LISTS studies)
   stratbench_add_study(${study} SOURCES ${sources} ${borrowed_sources} PATTERN ${study})
   target_link_libraries(stratbench-${study} PRIVATE ${libraries})
   stratbench_warn(stratbench-${study})
+  stratbench_unite_cuda_sources(stratbench-${study})
   list(APPEND study_targets stratbench-${study})
 
   # Strategies are headers, except those that launch kernels from kernels. Relocatable device code

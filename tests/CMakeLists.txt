@@ -24,6 +24,7 @@ add_subdirectory(bench/harness)
 add_subdirectory(bench/check)
 add_subdirectory(bench/race)
 add_subdirectory(bench/studies)
+stratbench_unite_cuda_sources(host_tests)
 
 get_directory_property(examples DIRECTORY ../examples BUILDSYSTEM_TARGETS)
 foreach(example IN LISTS examples)

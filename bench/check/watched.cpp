@@ -14,9 +14,8 @@ constexpr const char* kUnsteadyCause =
     "; it was right in another run, so it has a data race or keeps something from run to run";
 constexpr const char* kStaleCause =
     "it may keep a result from an earlier run, lean on what another variant has left, or use a "
-    "copy of an input "
-    "that was not declared; declare an input that a variant may prepare from, such as weights, "
-    "with constant in place of input";
+    "copy of an input that was not declared; declare an input that a variant may prepare from, "
+    "such as weights, with constant in place of input";
 
 /// Thrown for a fault that no other run could explain further.
 struct Damage : WrongAnswer {
@@ -173,7 +172,8 @@ std::string Watched::likely_cause(const Trial& trial, cudaStream_t stream) {
   const bool has_outputs = !workspace_.job().outputs.empty();
   const auto& first_call = examiner_.first_call;
   if (has_been_right_ || (has_outputs && first_call && is_right_on(*first_call, stream))) {
-    return text("; it is right on other inputs, so ", kStaleCause);
+    return text("; it is right on other inputs, so it may mishandle rare values such as ties, or ",
+                kStaleCause);
   }
   return suspect_.advice;
 }

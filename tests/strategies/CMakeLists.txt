@@ -14,6 +14,7 @@ if("nested_loop" IN_LIST studies)
   target_sources(gpu_tests PRIVATE shipped_kernels_test.cu)
   target_link_libraries(gpu_tests PRIVATE nested_loop_relocatable CUDA::cublas)
 endif()
+stratbench_unite_cuda_sources(gpu_tests)
 # Each relocatable library holds the device runtime, so no program can link two of them.
 if("launches" IN_LIST studies)
   add_gpu_tests(gpu_launches_tests shipped_launches_test.cu)

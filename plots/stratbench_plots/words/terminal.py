@@ -28,6 +28,15 @@ def study_lines(study: Study, cannot_run: Mapping[str, str]) -> Iterator[str]:
         yield f"  {each.name:<22} {each.description}" + "".join(f" [{note}]" for note in notes)
 
 
+def _failures(result: Result) -> Iterator[str]:
+    """What fails at a measured size too has no fault of its sizes, and is not told so."""
+    failed = [(point, case) for point in result.points for case in point.cases if case.failed]
+    at_measured_sizes = {case.strategy for point, case in failed if not point.is_odd_size}
+    for point, case in failed:
+        if not (point.is_odd_size and case.strategy in at_measured_sizes):
+            yield f"  {case.name}: {case.error}"
+
+
 def _standings(each: Judged) -> Iterator[str]:
     for entry in sorted(each.verdict.entries.values(), key=lambda entry: entry.time):
         figures = [duration(entry.time), *phrases.rates(entry, each.point)]
@@ -84,7 +93,7 @@ def verdict_lines(result: Result, every_strategy: bool = False) -> Iterator[str]
     yield from (f"  {line}" for line in findings(study, judged))
     if every_strategy and result.has_gpu:
         yield from _skips(result)
-    yield from (f"  {case.name}: {case.error}" for case in result.cases if case.failed)
+    yield from _failures(result)
     yield from (f"  Warning: {warning}" for warning in warnings(result))
     if control := phrases.control(result):
         yield f"  {control}"
