@@ -9,8 +9,7 @@ import math
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-
-from scipy.special import bdtr, chdtrc, stdtr
+from itertools import accumulate
 
 NOISE_BAND = 0.03
 """A gap counts only if its whole interval lies beyond this."""
@@ -29,7 +28,12 @@ _SAMPLES_FOR_ANY_NOISE = 6
 @functools.cache
 def _samples_outside_interval(count: int) -> int:
     """At each end. In any noise, a sample falls below the true median as a coin falls heads."""
-    return next(heads for heads in range(count) if bdtr(heads + 1, count, 0.5) > 0.025)
+    common = math.lgamma(count + 1) - count * math.log(2)
+    at_most = accumulate(
+        math.exp(common - math.lgamma(heads + 1) - math.lgamma(count - heads + 1))
+        for heads in range(count + 1)
+    )
+    return next(heads for heads, chance in enumerate(at_most) if chance > 0.025) - 1
 
 
 def _reaches(logs: Sequence[float], middle: float) -> tuple[float, float]:
@@ -148,6 +152,9 @@ def p_value(first: Timing, second: Timing) -> float:
     error, freedom = _joint(first, second)
     if error == 0:
         return float(gap == 0)
+    # SciPy takes longer to import than most commands take to run.
+    from scipy.special import stdtr
+
     return 2 * float(stdtr(freedom, -gap / error))
 
 
@@ -155,6 +162,8 @@ def joint_p_value(p_values: Sequence[float]) -> float:
     """Fisher's method, for independent tests of the same thing."""
     if min(p_values) == 0:
         return 0
+    from scipy.special import chdtrc
+
     return float(chdtrc(2 * len(p_values), -2 * sum(map(math.log, p_values))))
 
 
