@@ -58,9 +58,12 @@ bool are_the_same(const Output& output, const Elements& one, const Elements& oth
 
 /// Integers decide first, since rounding cannot change their order.
 Elements sorted(const Output& output, const Elements& values) {
-  Fields keys = output.fields;
-  std::stable_partition(keys.begin(), keys.end(),
-                        [](const Field& f) { return f.number.is_integer(); });
+  Fields keys;
+  for (const bool integers : {true, false}) {
+    for (const Field& field : output.fields) {
+      if (field.number.is_integer() == integers) keys.push_back(field);
+    }
+  }
   const auto key = [&](size_t index, const Field& field) {
     const double value = output.value(values, index, field);
     return std::isnan(value) ? INFINITY : value;
@@ -105,7 +108,7 @@ Difference Comparison::between(Elements found, Elements right, const Elements& s
                  " gives ", output_.length(right))};
   }
   if (are_the_same(output_, found, right)) return {};
-  if (!yardstick_) yardstick_.emplace(output_, evidence_);
+  if (!yardstick_) yardstick_ = std::make_shared<Yardstick>(output_, evidence_);
   if (output_.is_in_any_order) {
     right = sorted(output_, right);
     found = aligned(sorted(output_, found), right);

@@ -4,7 +4,7 @@
 #include <stratbench/bench/check/yardstick.hpp>
 
 #include <cstdint>
-#include <optional>
+#include <memory>
 #include <string>
 
 namespace stratbench::bench::checking {
@@ -49,7 +49,7 @@ class Comparison {
   Evidence evidence_;
   std::string source_;
   /// Most answers are right to the last bit, and need none.
-  mutable std::optional<Yardstick> yardstick_;
+  mutable std::shared_ptr<const Yardstick> yardstick_;
 };
 
 /// Whether the two differ somewhere by more than the last bits of their type, and than `noise`

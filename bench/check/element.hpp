@@ -64,12 +64,14 @@ template <class T>
 inline constexpr bool kIsStdArray<T, decltype(std::declval<T&>().fill(std::declval<T&>()[0]))> =
     true;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): a name that is declared cannot have them.
 #define STRATBENCH_HAS_MEMBER(Name, member) \
   template <class T, class = void>          \
   inline constexpr bool Name = false;       \
   template <class T>                        \
   inline constexpr bool                     \
       Name<T, std::enable_if_t<std::is_member_object_pointer_v<decltype(&T::member)>>> = true
+// NOLINTEND(bugprone-macro-parentheses)
 STRATBENCH_HAS_MEMBER(kHasX, x);
 STRATBENCH_HAS_MEMBER(kHasY, y);
 STRATBENCH_HAS_MEMBER(kHasZ, z);

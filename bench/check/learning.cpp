@@ -172,11 +172,10 @@ class Learner {
     const auto moves = [&](const Trial& trial) { return key.is_moved_by(trial); };
     if (std::any_of(key.trials.begin() + 1, key.trials.end(), moves) || origins_.size() < 3)
       return true;
-    const auto has_answer = [](const OtherJob* origin) {
-      return origin != nullptr && origin->answer;
-    };
-    if (!has_answer(origins_[1]) || !has_answer(origins_[2])) return true;
-    return key.is_near(*origins_[1]->answer, {key.trials[0].starts, *origins_[2]->answer});
+    if (origins_[1] == nullptr || origins_[2] == nullptr) return true;
+    const std::optional<Answer>& one = origins_[1]->answer;
+    const std::optional<Answer>& other = origins_[2]->answer;
+    return !one || !other || key.is_near(*one, {key.trials[0].starts, *other});
   }
 
   [[nodiscard]] bool has_constants() const {

@@ -59,13 +59,12 @@ void Watched::reset() {
     workspace_.load(examiner_.trials().front().starts);
     workspace_.restore(suspect_.side);
   } else {
-    restore_for_timing();
+    restore_for_timing(*footprints_);
   }
   instance_->reset();
 }
 
-void Watched::restore_for_timing() {
-  std::vector<Footprint>& footprints = *footprints_;
+void Watched::restore_for_timing(std::vector<Footprint>& footprints) {
   for (const Footprint& footprint : footprints) footprint.restore();
   if (footprints_to_confirm_ > 0) {
     --footprints_to_confirm_;

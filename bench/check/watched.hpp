@@ -38,7 +38,7 @@ class Watched final : public StrategyInstance {
 
   /// Finds out whether the last to run has damaged anything, before this one is blamed for it.
   void take_over();
-  void restore_for_timing();
+  void restore_for_timing(std::vector<Footprint>& footprints);
   /// Returns the run's seconds.
   double run_on(const Trial& trial, cudaStream_t stream, Start start = Start::poisoned);
   void run_unjudged(const Trial& trial, cudaStream_t stream, Start start = Start::poisoned);

@@ -113,7 +113,7 @@ void keep_only_news(const Study& study, const Point& odd_size, PointResult& resu
     }
     news.push_back(outcome);
   }
-  result.outcomes = news;
+  result.outcomes = std::move(news);
   const auto is_of_timing = [](const PointCondition& condition) {
     return condition.kind != "disagreement";
   };
