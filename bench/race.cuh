@@ -23,6 +23,7 @@
 #include <functional>
 #include <initializer_list>
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -57,6 +58,24 @@ class Race {
   Race& axis(const std::string& name, std::initializer_list<double> values,
              Values allowed = Values::any);
   Race& axis(const std::string& name, std::initializer_list<const char*> choices);
+  Race& axis(const std::string& name, const std::vector<std::string>& choices);
+
+  template <class Number, class = std::enable_if_t<std::is_arithmetic_v<Number>>>
+  Race& axis(const std::string& name, const std::vector<Number>& values,
+             Values allowed = Values::any) {
+    axes_.push_back(
+        {name, {values.begin(), values.end()}, {}, allowed, std::is_integral_v<Number>});
+    return *this;
+  }
+
+  template <class Integer, class = std::enable_if_t<std::is_integral_v<Integer>>>
+  Race& axis(const std::string& name, std::initializer_list<Integer> values,
+             Values allowed = Values::any) {
+    return axis(name, std::vector<Integer>(values), allowed);
+  }
+
+  /// Lets --input name a file, whose bytes are `at.input_file()`.
+  Race& takes_input();
 
   /// Allows a race with no output, or with one that nothing writes. Its verdicts say "unchecked".
   Race& allow_unchecked();
@@ -71,11 +90,13 @@ class Race {
     std::vector<double> numbers;
     std::vector<std::string> choices;
     Values allowed;
+    bool was_typed_as_integers = false;
   };
 
   std::string name_;
   std::string question_;
   std::vector<DeclaredAxis> axes_;
+  bool takes_input_ = false;
   bool allows_unchecked_ = false;
   bool host_code_unoptimised_ = false;
   bool device_code_debuggable_ = false;

@@ -67,10 +67,26 @@ if(STRATBENCH_BENCH)
   # Only for compiling: no installed header that a study includes needs it.
   target_include_directories(stratbench_bench SYSTEM PRIVATE
     "$<TARGET_PROPERTY:nlohmann_json::nlohmann_json,INTERFACE_INCLUDE_DIRECTORIES>")
-  # bench/harness/clock/capture_guard.cpp says why the harness watches these calls.
-  foreach(call cudaStreamBeginCapture cudaStreamBeginCaptureToGraph cudaStreamEndCapture)
+  # bench/harness/clock/capture_guard.cpp and bench/race/launch_hooks.hpp say why the harness
+  # watches these calls.
+  set(wrapped_calls cudaStreamBeginCapture cudaStreamBeginCaptureToGraph cudaStreamEndCapture
+    __cudaPushCallConfiguration cudaLaunchKernel cudaMemset cudaMemsetAsync cudaDeviceSynchronize
+    cudaStreamSynchronize)
+  foreach(call IN LISTS wrapped_calls)
     target_link_options(stratbench_bench INTERFACE "$<HOST_LINK:LINKER:--wrap=${call}>")
   endforeach()
+  # What `stratbench flags` prints, a word to a line.
+  list(JOIN wrapped_calls ",--wrap=" wraps)
+  file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/nvcc_flags.txt" CONTENT
+"-I${include_root}/strategies
+-I${include_root}/bench
+$<TARGET_FILE:stratbench_bench>
+-Xlinker=--wrap=${wraps}
+-Xlinker=$<TARGET_LINKER_FILE:benchmark::benchmark>,-rpath,$<TARGET_FILE_DIR:benchmark::benchmark>
+-Xlinker=-l:libz.so.1
+-ldl
+-lpthread
+" CONDITION "$<CONFIG:Release>")
   stratbench_warn(stratbench_bench)
   if(NOT PROJECT_IS_TOP_LEVEL)
     set_target_properties(stratbench_bench PROPERTIES EXCLUDE_FROM_ALL ON)

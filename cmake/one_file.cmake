@@ -9,14 +9,59 @@ file(SIZE "${options}" has_options)
 if(has_options)
   list(APPEND sources "${options}")
 endif()
-stratbench_add_study(${name} SOURCES ${sources} PATTERN ${STRATBENCH_FILE_PATTERN})
+
+# The files of --source are a program's own, and one of them may well hold its main.
+set(further "")
+foreach(source IN LISTS STRATBENCH_FILE_SOURCES)
+  if(source MATCHES "\\.o$")
+    string(MD5 copy "${source}")
+    set(copy "${STRATBENCH_FILE_FOLDER}/${copy}.o")
+    add_custom_command(OUTPUT "${copy}" DEPENDS "${source}" VERBATIM
+      COMMAND "${CMAKE_OBJCOPY}" --weaken-symbol=main "${source}" "${copy}")
+    set(source "${copy}")
+  elseif(source MATCHES "\\.c$")
+    enable_language(C)
+  endif()
+  if(NOT source STREQUAL STRATBENCH_FILE)
+    list(APPEND further "${source}")
+  endif()
+endforeach()
+
+stratbench_add_study(${name} SOURCES ${sources} ${further} PATTERN ${STRATBENCH_FILE_PATTERN})
 set_target_properties(${target} PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${STRATBENCH_FILE_FOLDER}" OUTPUT_NAME study)
-
 target_include_directories(${target} PRIVATE ${STRATBENCH_FILE_INCLUDE_FOLDERS})
-# As one piece of text, since CMake would drop the second of two equal options, such as -Xptxas.
-set_source_files_properties("${STRATBENCH_FILE}" PROPERTIES COMPILE_FLAGS
-  "--extended-lambda --expt-relaxed-constexpr -include \"${options}\" ${STRATBENCH_FILE_FLAGS}")
+
+foreach(source IN LISTS STRATBENCH_FILE further)
+  set(flags "-include \"${options}\"")
+  if(source MATCHES "\\.(a|so)$")
+    target_link_libraries(${target} PRIVATE "${source}")
+  elseif(source MATCHES "\\.cu$")
+    string(APPEND flags " --extended-lambda --expt-relaxed-constexpr ${STRATBENCH_FILE_FLAGS}")
+  endif()
+  if(NOT source STREQUAL STRATBENCH_FILE)
+    string(APPEND flags " -Dmain=main_of_the_raced_program")
+    # Only main may end without a return.
+    if(source MATCHES "\\.cu$")
+      string(APPEND flags " --diag-suppress=940 -Xcompiler=-Wno-return-type")
+    else()
+      string(APPEND flags " -Wno-return-type")
+    endif()
+  endif()
+  # As one piece of text, since CMake would drop the second of two equal options, such as -Xptxas.
+  set_source_files_properties("${source}" PROPERTIES COMPILE_FLAGS "${flags}")
+endforeach()
+if(" ${STRATBENCH_FILE_FLAGS}" MATCHES " (-arch|--gpu-architecture|-gencode|--generate-code)")
+  set_target_properties(${target} PROPERTIES CUDA_ARCHITECTURES OFF)
+endif()
+if(" ${STRATBENCH_FILE_FLAGS} " MATCHES " (-dc|--device-c|(-rdc|--relocatable-device-code)[= ]true) ")
+  string(REGEX MATCHALL "(-arch|--gpu-architecture|-gencode|--generate-code)[= ][^ ]+"
+    architectures "${STRATBENCH_FILE_FLAGS}")
+  list(JOIN architectures " " architectures)
+  set_target_properties(${target} PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
+  target_link_options(${target} PRIVATE "$<DEVICE_LINK:SHELL:${architectures}>")
+endif()
+
 target_link_directories(${target} PRIVATE ${STRATBENCH_FILE_LIBRARY_FOLDERS})
 foreach(library IN LISTS STRATBENCH_FILE_LIBRARIES)
   if(TARGET CUDA::${library})

@@ -17,11 +17,17 @@ foreach(race fused_or_not stencil loop_ladder append_or_select)
 endforeach()
 target_link_libraries(stratbench-fused_or_not PRIVATE CUDA::cublas)
 
+# `stratbench run --source main.cu` moves a program's own main aside in the same way. This race needs
+# its --input, so it does not share the others' prefix.
+stratbench_add_study(as_it_is SOURCES as_it_is/race.cu as_it_is/main.cu as_it_is/blur.cu)
+set_source_files_properties(as_it_is/main.cu PROPERTIES COMPILE_DEFINITIONS main=main_of_blur)
+set_target_properties(stratbench-as_it_is PROPERTIES OUTPUT_NAME race_as_it_is)
+
 add_executable(plain_program plain_program/plain_program.cu)
 target_link_libraries(plain_program PRIVATE stratbench::strategies)
 
 # Not in bin, where `stratbench run` would take them for built-in studies.
 set_target_properties(stratbench-jacobi stratbench-metropolis stratbench-neighbour_pairs plain_program
   stratbench-kmeans stratbench-fused_or_not stratbench-stencil stratbench-loop_ladder
-  stratbench-append_or_select
+  stratbench-append_or_select stratbench-as_it_is
   PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")

@@ -62,6 +62,21 @@ def result(laws, points=None, noise=0.01, seed=1, name="made_up", gpu="Test GPU"
     return {"context": context, "study": study, "points": entries, "benchmarks": rows}
 
 
+def race(variants, gpu_noise=0.003, one_offs=None, **options):
+    """`variants` maps each name to its whole time, and its time on the GPU alone or None."""
+    graphs = {name: {"graph_of": name[:-6]} for name in variants if name.endswith("_graph")}
+    laws = {name: flat(whole) for name, (whole, _) in variants.items()}
+    raw = result(laws, [{"size": 1}], traits=graphs, **options)
+    raw["study"]["unit"] = "job"
+    generator = random.Random(-options.get("seed", 1) * 7919)
+    for row in raw["benchmarks"]:
+        name = row["name"].split("/")[1]
+        row["setup_us"] = (one_offs or {}).get(name, 0)
+        if on_gpu := variants[name][1]:
+            (row["gpu_time_us"],) = noisy(generator, on_gpu, gpu_noise, 1)
+    return raw
+
+
 def with_outliers(raw, name):
     """Two of that strategy's nine samples at each point take ten times as long."""
     rows = [row for row in raw["benchmarks"] if row["name"].split("/")[1] == name]

@@ -18,7 +18,8 @@ struct Trial {
   std::vector<Test> tests = {};
   /// If not, `right` is in doubt, and runs on these inputs only make kept results go stale.
   bool is_judged = true;
-  bool is_halved = false;
+  /// Whether the inputs are our own alteration of those that are timed.
+  bool is_altered = false;
   /// Whether a variant must have kept its answer, if it is that of the first trial to the last bit.
   bool must_move_the_answer = false;
 };

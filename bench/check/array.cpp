@@ -94,7 +94,7 @@ void Array::adopt_contents() {
   }
 }
 
-void Array::restore(Side side) {
+void Array::restore(Side side, cudaStream_t stream) {
   if (!start_) return;
   const std::vector<char>& values = *start_->values();
   if (side == Side::host) {
@@ -103,7 +103,7 @@ void Array::restore(Side side) {
   }
   const char* const nearer = start_->on_device();
   STRATBENCH_CHECK(cudaMemcpyAsync(on(side), nearer != nullptr ? nearer : values.data(), bytes(),
-                                   cudaMemcpyDefault, cudaStreamLegacy));
+                                   cudaMemcpyDefault, stream));
 }
 
 void Array::poison(Side side) {

@@ -22,14 +22,17 @@ Elements copy_of(const void* from, size_t bytes, Side side);
 /// What an array is to hold at the start of a run.
 class Contents {
  public:
-  explicit Contents(Elements values) : values_(std::move(values)) {}
+  explicit Contents(Elements values, bool may_crash_right_code = false)
+      : values_(std::move(values)), may_crash_right_code_(may_crash_right_code) {}
 
   [[nodiscard]] const Elements& values() const { return values_; }
+  [[nodiscard]] bool may_crash_right_code() const { return may_crash_right_code_; }
   /// A copy on the device, for speed. Null if there is no room for one.
   [[nodiscard]] const char* on_device() const;
 
  private:
   Elements values_;
+  bool may_crash_right_code_;
   mutable DeviceBuffer<char> on_device_;
 };
 
@@ -72,8 +75,8 @@ class Array {
   /// Takes as the start whatever the set-up has written here since it declared the array.
   void adopt_contents();
 
-  /// These two only queue their work on the device, in the default stream.
-  void restore(Side side);
+  /// These two only queue their work on the device, by default in the default stream.
+  void restore(Side side, cudaStream_t stream = cudaStreamLegacy);
   void poison(Side side);
   /// Copies what is on the device to the host.
   void fetch();

@@ -23,7 +23,8 @@ std::vector<bool> wholly_written(const MakeJob& make, uint64_t seed) {
 
 }  // namespace
 
-Checker::Checker(const MakeJob& make, const Options& options) {
+Checker::Checker(const MakeJob& make, const Options& options)
+    : tries_other_inputs_(options.tries_other_inputs) {
   const std::vector<bool> must_write_all = options.make_measured
                                                ? wholly_written(options.make_measured, options.seed)
                                                : std::vector<bool>{};
@@ -37,7 +38,6 @@ Checker::Checker(const MakeJob& make, const Options& options) {
     if (options.make_measured) throw WrongAnswer(failure.what());
     throw;
   }
-  tries_other_inputs_ = options.tries_other_inputs;
   // A pattern goes on to read its problem on the host.
   examiner_->workspace.load(examiner_->trials().front().starts);
   examiner_->workspace.restore(Side::host);
@@ -63,38 +63,49 @@ std::string Checker::why_vacuous() const {
   return checking::why_vacuous(examiner_->workspace, examiner_->lesson.key);
 }
 
+bool Checker::can_show_a_kept_result() const { return examiner_->can_show_a_kept_result; }
+
 std::vector<PointCondition> Checker::conditions() const {
   std::vector<PointCondition> conditions;
   if (!examiner_->findings.empty()) {
     Finding all;
-    std::vector<std::string> names;
-    for (const auto& [name, finding] : examiner_->findings) {
-      all.add(finding);
-      names.push_back(name);
-    }
+    for (const auto& [name, finding] : examiner_->findings) all.add(finding);
     conditions.push_back(
         {"disagreement", text("the variants disagree by too much for rounding, and by too little "
                               "to call one wrong. In ",
-                              names.front(), ", ", all.disagreement,
+                              examiner_->findings.begin()->first, ", ", all.disagreement,
                               ". Either may be the less exact; a reference would decide, and ",
                               examiner_->lines_that_allow(all.needed), " would allow it")});
   }
-  if (tries_other_inputs_ && !examiner_->first_call) {
+  if (tries_other_inputs_ && !examiner_->first_call && !job().has_constants()) {
     conditions.push_back({"fixed_inputs",
-                          "there were no other inputs to check with, so a cached result would "
-                          "pass; declare the inputs, and draw them from the seed"});
+                          "no input could be varied, so whatever the set-up has prepared counts as "
+                          "a constant; declare the inputs, and draw them from the seed"});
   }
   return conditions;
 }
 
-void Checker::prepare_first_call(Side side) const {
+void Checker::make_first_call(Side side, const std::function<void()>& call) const {
   Workspace& workspace = examiner_->workspace;
-  // A case is checked before the next one is prepared, so any damage is already paid for.
-  examiner_->last_to_run = nullptr;
-  workspace.repair(side);
-  workspace.load(
-      (examiner_->first_call ? *examiner_->first_call : examiner_->trials().front()).starts);
-  workspace.restore(side);
+  const auto call_on = [&](const Trial& trial) {
+    // A case is checked before the next one is prepared, so any damage is already paid for.
+    examiner_->last_to_run = nullptr;
+    workspace.repair(side);
+    workspace.load(trial.starts);
+    workspace.restore(side);
+    call();
+  };
+  const std::optional<Trial>& first = examiner_->first_call;
+  if (!first) return call_on(examiner_->trials().front());
+  try {
+    call_on(*first);
+  } catch (const CudaError&) {
+    throw;
+  } catch (const std::exception&) {
+    // Right code may refuse inputs that we have altered.
+    if (!first->is_altered) throw;
+    call_on(examiner_->trials().front());
+  }
 }
 
 std::unique_ptr<StrategyInstance> Checker::watch(Suspect suspect,

@@ -46,12 +46,14 @@ class Checker {
   [[nodiscard]] Job& job() const;
   /// Empty if every output can tell a right variant from a wrong one.
   [[nodiscard]] std::string why_vacuous() const;
+  /// False if no other inputs could be had that give another answer.
+  [[nodiscard]] bool can_show_a_kept_result() const;
   /// What a reader of the point's verdict must know of its check.
   [[nodiscard]] std::vector<PointCondition> conditions() const;
 
-  /// Makes a run on that side ready, on other inputs than are timed if there are any. A variant's
-  /// first call and its capture follow this, so that what they keep is stale afterwards.
-  void prepare_first_call(Side side) const;
+  /// Calls `call` on other inputs than are timed, if there are any. That is for a variant's first
+  /// call, so that whatever it keeps is stale afterwards. The inputs then stay for its capture.
+  void make_first_call(Side side, const std::function<void()>& call) const;
 
   /// Gives `instance` its arrays before each run, and checks them after it. Its own `check` is
   /// asked too, and its `solve` need only print the answer of its last run.
@@ -60,7 +62,7 @@ class Checker {
 
  private:
   std::unique_ptr<Examiner> examiner_;
-  bool tries_other_inputs_ = false;
+  bool tries_other_inputs_;
 };
 
 }  // namespace stratbench::bench::checking

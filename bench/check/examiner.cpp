@@ -14,14 +14,19 @@ double generously(double error) {
   return std::ceil(2 * error / decade) * decade;
 }
 
-/// Whether halving has changed all that a variant could read.
-bool are_all_floats(const Job& job) {
-  return std::all_of(job.arrays.begin(), job.arrays.end(), [](const Array& array) {
+/// Whether the alteration has reached all that a variant could read. Two layouts of the same
+/// integers are altered in different places.
+bool is_altered_alike(const Job& job) {
+  size_t inputs = 0;
+  bool are_all_floats = true;
+  for (const Array& array : job.arrays) {
+    if (!array.may_vary() || !array.is_read_only()) continue;
     const Fields& fields = array.description().fields;
     const auto is_integer = [](const Field& field) { return field.number.is_integer(); };
-    return !array.may_vary() || !array.is_read_only() ||
-           (!fields.empty() && std::none_of(fields.begin(), fields.end(), is_integer));
-  });
+    ++inputs;
+    are_all_floats &= !fields.empty() && std::none_of(fields.begin(), fields.end(), is_integer);
+  }
+  return are_all_floats || inputs == 1;
 }
 
 }  // namespace
@@ -36,15 +41,16 @@ void Finding::add(const Finding& other) {
 }
 
 Examiner::Examiner(std::shared_ptr<Job> job, const std::vector<OtherJob>& others,
-                   bool halves_fixed_inputs, const std::vector<bool>& must_write_all)
+                   bool alters_fixed_inputs, const std::vector<bool>& must_write_all)
     : workspace(std::move(job)),
-      lesson(learn(workspace, others, halves_fixed_inputs, must_write_all)) {
+      lesson(learn(workspace, others, alters_fixed_inputs, must_write_all)) {
   std::vector<Trial>& all = lesson.key.trials;
-  const bool is_only_halved = all.size() == 2 && all[1].is_halved;
+  const bool is_only_altered = all.size() == 2 && all[1].is_altered;
   for (size_t index = 1; index < all.size(); ++index) {
     const bool is_valid =
-        all[index].is_judged || (is_only_halved && are_all_floats(workspace.job()));
+        all[index].is_judged || (is_only_altered && is_altered_alike(workspace.job()));
     all[index].must_move_the_answer = is_valid && lesson.key.is_moved_by(all[index]);
+    can_show_a_kept_result |= all[index].is_judged || lesson.key.is_moved_by(all[index]);
   }
   for (Trial& trial : all) trial.starts = overlaid(trial.starts, lesson.junk.gentle);
   if (all.size() > 1) first_call = all.back();

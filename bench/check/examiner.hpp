@@ -27,7 +27,7 @@ struct Finding {
 };
 
 struct Examiner {
-  Examiner(std::shared_ptr<Job> job, const std::vector<OtherJob>& others, bool halves_fixed_inputs,
+  Examiner(std::shared_ptr<Job> job, const std::vector<OtherJob>& others, bool alters_fixed_inputs,
            const std::vector<bool>& must_write_all);
 
   /// Judges what the last run on that side left, as an answer in that trial. Throws WrongAnswer.
@@ -44,6 +44,7 @@ struct Examiner {
   Lesson lesson;
   /// The inputs of a first call. Empty if there are no others than those that are timed.
   std::optional<Trial> first_call;
+  bool can_show_a_kept_result = false;
 
   std::map<std::pair<const Trial*, uint64_t>, Finding> seen;
   /// Those that have passed their examination, and have not failed since.

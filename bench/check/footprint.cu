@@ -56,11 +56,11 @@ std::optional<Footprint> Footprint::of_last_run(Array& array) {
   return Footprint(array, std::move(sectors));
 }
 
-void Footprint::restore() const {
+void Footprint::restore(cudaStream_t stream) const {
   if (sectors_.size() == 0) return;
   const auto blocks = static_cast<int>(ceil_div(sectors_.size() * kSectorBytes, kBlock));
-  launch(put_back, {blocks, kBlock}, cudaStreamLegacy, array_->on(Side::device),
-         array_->start()->on_device(), array_->bytes(), sectors_.data(), sectors_.size());
+  launch(put_back, {blocks, kBlock}, stream, array_->on(Side::device), array_->start()->on_device(),
+         array_->bytes(), sectors_.data(), sectors_.size());
 }
 
 bool Footprint::restored_everything() const { return changed_sectors(*array_, nullptr) == 0; }

@@ -17,8 +17,7 @@ class Footprint {
   static std::optional<Footprint> of_last_run(Array& array);
 
   [[nodiscard]] const Array& array() const { return *array_; }
-  /// Queues the work in the default stream.
-  void restore() const;
+  void restore(cudaStream_t stream = cudaStreamLegacy) const;
   /// Whether the array is at its start now, which it is not if a run has written somewhere else.
   [[nodiscard]] bool restored_everything() const;
 

@@ -5,6 +5,7 @@
 #include <stratbench/bench/check/array.hpp>
 #include <stratbench/bench/check/output.hpp>
 
+#include <algorithm>
 #include <cstdint>
 #include <deque>
 #include <functional>
@@ -40,6 +41,12 @@ struct Job {
     size_t total = 0;
     for (const Array& array : arrays) total += array.bytes();
     return static_cast<double>(total);
+  }
+
+  [[nodiscard]] bool has_constants() const {
+    return std::any_of(arrays.begin(), arrays.end(), [](const Array& array) {
+      return array.description().role == Array::Role::constant;
+    });
   }
 
   std::deque<Array> arrays;

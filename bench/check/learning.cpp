@@ -14,7 +14,7 @@ constexpr double kNoiseOfAtomics = 1e-3;
 
 struct OtherSet {
   Starts starts;
-  const OtherJob* origin;  ///< Null for the halved inputs.
+  const OtherJob* origin;  ///< Null for inputs that we have altered.
 };
 
 /// The origin's test, which reads the origin's arrays, on the outputs of `job`.
@@ -33,7 +33,7 @@ Test borrowed_test(const std::shared_ptr<Job>& origin, Job& job, size_t output) 
 
 class Learner {
  public:
-  Learner(Workspace& workspace, const std::vector<OtherJob>& others, bool halves_fixed_inputs)
+  Learner(Workspace& workspace, const std::vector<OtherJob>& others, bool alters_fixed_inputs)
       : workspace_(workspace), job_(workspace.job()) {
     std::vector<Starts> seeded;
     for (const OtherJob& other : others) {
@@ -41,10 +41,10 @@ class Learner {
         sets_.push_back({seeded.emplace_back(std::move(*starts)), &other});
       }
     }
-    if (!halves_fixed_inputs || job_.is_loop) return;
-    if (std::optional<Starts> starts = with_fixed_inputs_halved(workspace, seeded)) {
-      sets_.push_back({std::move(*starts), nullptr});
-    }
+    if (!alters_fixed_inputs || job_.is_loop) return;
+    std::optional<Starts> starts = with_fixed_inputs_halved(workspace, seeded);
+    if (!starts && seeded.empty()) starts = with_fixed_integers_altered(workspace);
+    if (starts) sets_.push_back({std::move(*starts), nullptr});
   }
 
   Lesson learn(const std::vector<bool>& must_write_all) {
@@ -122,9 +122,9 @@ class Learner {
       try {
         trial.right = workspace_.answer_of(source, set.starts);
         trial.tests = tests_for(set, source.side);
-        trial.is_halved = set.origin == nullptr;
+        trial.is_altered = set.origin == nullptr;
         // With no output to compare, there is only a check that knows the inputs that are timed.
-        trial.is_judged = !trial.is_halved && !job_.outputs.empty();
+        trial.is_judged = !trial.is_altered && !job_.outputs.empty();
       } catch (const std::exception&) {
         trial.starts.clear();
       }
@@ -167,21 +167,20 @@ class Learner {
     return {workspace_, *key.source, trials, key.noise()};
   }
 
-  /// False only if the other set-ups' answers differ from each other, and these do not.
+  /// False if these answers do not move, although the other set-ups' do, or although we have
+  /// altered the only inputs that there are.
   [[nodiscard]] bool follows_inputs(const AnswerKey& key) const {
     const auto moves = [&](const Trial& trial) { return key.is_moved_by(trial); };
-    if (std::any_of(key.trials.begin() + 1, key.trials.end(), moves) || origins_.size() < 3)
-      return true;
-    if (origins_[1] == nullptr || origins_[2] == nullptr) return true;
+    if (std::any_of(key.trials.begin() + 1, key.trials.end(), moves)) return true;
+    if (is_only_altered(key)) return false;
+    if (origins_.size() < 3 || origins_[1] == nullptr || origins_[2] == nullptr) return true;
     const std::optional<Answer>& one = origins_[1]->answer;
     const std::optional<Answer>& other = origins_[2]->answer;
     return !one || !other || key.is_near(*one, {key.trials[0].starts, *other});
   }
 
-  [[nodiscard]] bool has_constants() const {
-    return std::any_of(job_.arrays.begin(), job_.arrays.end(), [](const Array& array) {
-      return array.description().role == Array::Role::constant;
-    });
+  static bool is_only_altered(const AnswerKey& key) {
+    return key.trials.size() == 2 && key.trials[1].is_altered;
   }
 
   Lesson completed(AnswerKey key) {
@@ -255,8 +254,16 @@ class Learner {
     }
     if (best && best->writes_all != lesson.writes_all)
       writes_all &= completes(lesson.key, best->key);
+    // An answer may rightly stay as it is on altered inputs. It is stale only if it is one of those
+    // that a later variant gives, whose answers do move.
+    const auto was_kept = [&](const Trial& trial) {
+      return lesson.key.is_near(best->key.trials[0].right, trial);
+    };
+    const std::vector<Trial>& trials = lesson.key.trials;
+    const bool is_unproven =
+        best && is_only_altered(lesson.key) && std::none_of(trials.begin(), trials.end(), was_kept);
     // The other set-ups had other constants, so nothing can give their answers.
-    return {writes_all, reproduces_ || has_constants(), follows_};
+    return {writes_all, reproduces_ || job_.has_constants(), follows_ && !is_unproven};
   }
 
   /// A reference may hold its own copy of the inputs, and the variants may read what was not
@@ -298,9 +305,9 @@ class Learner {
 
 }  // namespace
 
-Lesson learn(Workspace& workspace, const std::vector<OtherJob>& others, bool halves_fixed_inputs,
+Lesson learn(Workspace& workspace, const std::vector<OtherJob>& others, bool alters_fixed_inputs,
              const std::vector<bool>& must_write_all) {
-  return Learner(workspace, others, halves_fixed_inputs).learn(must_write_all);
+  return Learner(workspace, others, alters_fixed_inputs).learn(must_write_all);
 }
 
 }  // namespace stratbench::bench::checking

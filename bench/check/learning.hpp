@@ -25,7 +25,7 @@ struct Lesson {
 /// `must_write_all` is empty, or says which outputs are wholly written at a size that is measured.
 /// A variant that leaves a part of one out is then passed over, if another does not.
 /// Throws if nothing gives an answer.
-Lesson learn(Workspace& workspace, const std::vector<OtherJob>& others, bool halves_fixed_inputs,
+Lesson learn(Workspace& workspace, const std::vector<OtherJob>& others, bool alters_fixed_inputs,
              const std::vector<bool>& must_write_all);
 
 }  // namespace stratbench::bench::checking

@@ -103,4 +103,33 @@ std::optional<Starts> with_fixed_inputs_halved(const Workspace& workspace,
   return starts;
 }
 
+std::optional<Starts> with_fixed_integers_altered(const Workspace& workspace) {
+  // An output that is sized to fit can overflow by this many, which its margins take. A shorter
+  // array is likely to hold sizes.
+  constexpr size_t kMostChanges = 32;
+  if (!Experiment::can_be_survived() || Experiment::has_ended_a_process(kAlteredIntegers))
+    return std::nullopt;
+  Starts starts = workspace.declared();
+  for (const Array& array : workspace.job().arrays) {
+    const size_t count = array.description().count;
+    const size_t bytes = array.description().element_bytes;
+    if (!array.may_vary() || !array.is_read_only() || count < kMostChanges) continue;
+    const std::vector<char>& values = *starts[array.place()]->values();
+    auto altered = std::make_shared<std::vector<char>>(values);
+    for (size_t part = 0; part < kMostChanges; ++part) {
+      // The last element stays, since that of a list of offsets is the total.
+      const size_t end = std::min((part + 1) * count / kMostChanges, count - 1);
+      for (size_t index = std::max<size_t>(part * count / kMostChanges, 1); index < end; ++index) {
+        const char* const before = &values[(index - 1) * bytes];
+        if (std::equal(before, before + bytes, before + bytes)) continue;
+        std::copy_n(before, bytes, &(*altered)[index * bytes]);
+        break;
+      }
+    }
+    if (*altered != values) starts[array.place()] = std::make_shared<Contents>(altered, true);
+  }
+  if (starts == workspace.declared()) return std::nullopt;
+  return starts;
+}
+
 }  // namespace stratbench::bench::checking

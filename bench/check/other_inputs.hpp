@@ -34,4 +34,9 @@ std::optional<Starts> with_inputs_of(const OtherJob& other, const Workspace& wor
 std::optional<Starts> with_fixed_inputs_halved(const Workspace& workspace,
                                                const std::vector<Starts>& others);
 
+/// The last resort, where nothing else varies: a few elements of each input of integers take the
+/// values of their neighbours. That keeps order and range, but may still break an index, so it is
+/// tried only where a crash can be survived. Empty if it changes nothing.
+std::optional<Starts> with_fixed_integers_altered(const Workspace& workspace);
+
 }  // namespace stratbench::bench::checking

@@ -100,6 +100,38 @@ void Watched::check_at_once() {
   instance_->check();
 }
 
+std::optional<Repetition> Watched::repetition() {
+  std::optional<Repetition> repetition = instance_->repetition();
+  if (!repetition) return repetition;
+  repetition->is_right = [this] {
+    try {
+      static_cast<void>(examiner_.judge_by_fingerprint(examiner_.trials().front(), suspect_.side));
+      return workspace_.repair(suspect_.side).empty();
+    } catch (const WrongAnswer&) {
+      return false;
+    }
+  };
+  std::vector<Array*> read_again;
+  for (Array& array : workspace_.job().arrays) {
+    const bool starts_as_junk = examiner_.lesson.junk.gentle[array.place()] != nullptr;
+    if (!array.is_read_only() && array.start() && !starts_as_junk && array.is_on(suspect_.side))
+      read_again.push_back(&array);
+  }
+  if (read_again.empty()) return repetition;
+  // A footprint that is not yet confirmed may be dropped, and a graph would outlive it.
+  const bool has_footprints = footprints_ && footprints_to_confirm_ == 0;
+  repetition->restore = [this, read_again, has_footprints](cudaStream_t stream) {
+    for (Array* const array : read_again) {
+      const Footprint* own = nullptr;
+      for (size_t index = 0; has_footprints && index < footprints_->size(); ++index) {
+        if (&(*footprints_)[index].array() == array) own = &(*footprints_)[index];
+      }
+      own != nullptr ? own->restore(stream) : array->restore(suspect_.side, stream);
+    }
+  };
+  return repetition;
+}
+
 void Watched::expect_no_damage() {
   if (const std::string damage = workspace_.repair(suspect_.side); !damage.empty())
     throw Damage(damage);

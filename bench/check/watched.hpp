@@ -25,6 +25,7 @@ class Watched final : public StrategyInstance {
   void run(cudaStream_t stream) override { instance_->run(stream); }
   void check() override;
   void check_at_once() override;
+  std::optional<Repetition> repetition() override;
   Counters counters() override;
   void solve(cudaStream_t stream) override;
   bool limit_passes(uint64_t passes) override { return instance_->limit_passes(passes); }

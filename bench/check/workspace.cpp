@@ -1,5 +1,4 @@
 #include <stratbench/bench/check/workspace.hpp>
-#include <stratbench/bench/harness/clock/watchdog.hpp>
 #include <stratbench/bench/harness/errors.hpp>
 #include <stratbench/core/stream.hpp>
 
@@ -36,6 +35,12 @@ Workspace::Workspace(std::shared_ptr<Job> job) : job_(std::move(job)) {
 }
 
 void Workspace::load(const Starts& starts, bool again) {
+  const auto is_risky = [](const auto& start) { return start && start->may_crash_right_code(); };
+  if (std::none_of(starts.begin(), starts.end(), is_risky)) {
+    experiment_.reset();
+  } else if (!experiment_) {
+    experiment_.emplace(kAlteredIntegers);
+  }
   inputs_in_place_.resize(starts.size());
   bool uses_device = false;
   for (size_t index = 0; index < starts.size(); ++index) {

@@ -4,6 +4,7 @@
 
 #include <stratbench/bench/check/fingerprint.hpp>
 #include <stratbench/bench/check/job.hpp>
+#include <stratbench/bench/harness/clock/watchdog.hpp>
 
 #include <array>
 #include <map>
@@ -17,6 +18,9 @@ namespace stratbench::bench::checking {
 using Starts = std::vector<std::shared_ptr<const Contents>>;
 /// What each of its outputs holds.
 using Answer = std::vector<Elements>;
+
+/// The name of the Experiment that lasts while inputs are in place that may crash right code.
+inline constexpr const char* kAlteredIntegers = "the check on altered integers";
 
 class Workspace {
  public:
@@ -60,6 +64,7 @@ class Workspace {
   std::shared_ptr<Job> job_;
   Starts declared_;
   Starts inputs_in_place_;
+  std::optional<Experiment> experiment_;
   std::array<std::optional<Guard>, 2> guards_;
   std::array<std::optional<Region>, 2> answers_;
 };

@@ -83,6 +83,9 @@ void add_own_problem(Study& study, Ours ours, List<Yours...> yours, Recipe recip
     if (axis.is_numeric() && !has_figures) study.figures.push_back(Figure::time(axis.name));
   }
   race<Workload>(study, strategies_to_race(study, ours, yours), everywhere(), recipe);
+  // No gain over the best rival is claimed that the user's own code would not bear out.
+  for (Info& strategy : study.strategies)
+    strategy.is_rival |= recipe.own_strategies.count(strategy.name) != 0;
 }
 
 inline void print_row(const std::vector<double>& numbers) {

@@ -46,6 +46,30 @@ struct PointCondition {
 
 using Counters = std::map<std::string, double>;
 
+/// How to do many jobs in a row, which a race's variants on the GPU offer. See
+/// clock/job_stream.hpp.
+struct Repetition {
+  using Enqueue = std::function<void(cudaStream_t)>;
+
+  /// Names the code, for the steps that may end the process through no fault of it.
+  std::string name;
+  /// The job, without the wait that ends a timed run.
+  Enqueue job;
+  bool uses_default_stream = false;
+  /// The GPU's part of the job, for a stream that is capturing. `enqueue` is unset if that cannot
+  /// be had.
+  struct GpuWork {
+    Enqueue enqueue = {};
+    bool may_wait = true;
+  };
+  /// It may run the job, and may throw.
+  std::function<GpuWork()> find_gpu_work = {};
+  /// Puts back what the next job reads. Unset if the last has changed none of that.
+  Enqueue restore = {};
+  /// Whether the last job has left the right answer.
+  std::function<bool()> is_right = {};
+};
+
 /// A constructed strategy, joined to the workload that feeds and checks it.
 class StrategyInstance {
  public:
@@ -65,6 +89,7 @@ class StrategyInstance {
   virtual void check_while(cudaStream_t /*stream*/, const std::function<bool()>& /*goes_on*/) {}
   /// A check that launches no kernel, and so can be made while the GPU is full.
   virtual void check_at_once() { check(); }
+  virtual std::optional<Repetition> repetition() { return std::nullopt; }
 };
 
 /// A study's workload at one point.
@@ -155,6 +180,8 @@ struct Study {
 
   /// Checks an input file, and returns the axes that it fixes. Unset if the study reads none.
   std::function<std::string(const Input&)> read_input;
+  /// The file of --input, if the study had to read it before it could be declared.
+  std::shared_ptr<const Input> input;
   /// Roughly the host memory that a point takes, so that it is skipped rather than killed.
   std::function<double(const Point&)> host_bytes;
   /// Throws BadInput for values that are each allowed but too much together.
@@ -182,6 +209,8 @@ struct Study {
     std::set<std::string> strategies;
     /// For each strategy that is the graph of another, that other.
     std::map<std::string, std::string> graphs;
+    /// For each strategy that runs through a header of ours, that header.
+    std::map<std::string, std::string> files;
     /// Ends the message of a failure at an odd size.
     std::string how_to_limit_sizes;
   };
@@ -209,6 +238,7 @@ void add_rare_types(Study& study);
 /// Reads the command line, does what it asks, and returns the exit status.
 int run_study(const Study& study, int argc, char** argv);
 /// The same, for a study that can be declared only once the GPU is chosen, or known to be absent.
-int run_study(const std::function<Study(bool has_gpu)>& declare, int argc, char** argv);
+int run_study(const std::function<Study(bool has_gpu, const std::string& input_path)>& declare,
+              int argc, char** argv);
 
 }  // namespace stratbench::bench

@@ -1,4 +1,5 @@
 // Turns a Race into a Study.
+#include <stratbench/bench/harness/command/input.hpp>
 #include <stratbench/bench/harness/command/numbers.hpp>
 #include <stratbench/bench/harness/errors.hpp>
 #include <stratbench/bench/harness/parallel.hpp>
@@ -38,13 +39,14 @@ std::string assignment(const std::string& name, const std::vector<std::string>& 
 }
 
 /// The middle value is the default, with which the report opens.
-Axis numeric_axis(const std::string& name, const std::vector<double>& ascending) {
-  const auto is_count = [](double value) { return value >= 0 && value == std::floor(value); };
+Axis numeric_axis(const std::string& name, const std::vector<double>& ascending, bool is_counted) {
+  // Sizes are often typed as 1e6, so only small numbers such as 0.0 and 1.0 are taken for reals.
+  constexpr double kLeastSize = 1000;
+  const auto is_whole = [](double value) { return value == std::floor(value); };
   const double preset = ascending[ascending.size() / 2];
   const double most = std::max(ascending.back(), 0x1p48);
-  // From 0 to 1 there is nothing to count, so those are the ends of a share.
-  const bool is_share = ascending.front() == 0 && ascending.back() == 1;
-  if (!is_share && std::all_of(ascending.begin(), ascending.end(), is_count)) {
+  if ((is_counted || ascending.back() >= kLeastSize) &&
+      std::all_of(ascending.begin(), ascending.end(), is_whole)) {
     return Axis::count(name, "An axis of yours", preset, std::min(ascending.front(), 1.0), most);
   }
   return Axis::real(name, "An axis of yours", preset, 0, most);
@@ -78,6 +80,7 @@ void add_variants(const std::deque<Variant>& variants, Study& study) {
       if (as_graph && !variant.also_as_graph) continue;
       const Info& info = study.strategies.emplace_back(info_of(variant, as_graph));
       if (as_graph) code.graphs[info.name] = variant.name;
+      if (!variant.file.empty()) code.files[info.name] = variant.file;
       if (!code.strategies.insert(info.name).second) {
         throw BadInput(text("two variants are named ", info.name,
                             as_graph ? "; rename yours, or add .no_graph() to the other" : ""));
@@ -144,7 +147,16 @@ Race& Race::axis(const std::string& name, std::initializer_list<double> values, 
 }
 
 Race& Race::axis(const std::string& name, std::initializer_list<const char*> choices) {
-  axes_.push_back({name, {}, {choices.begin(), choices.end()}, Values::only_these});
+  return axis(name, std::vector<std::string>(choices.begin(), choices.end()));
+}
+
+Race& Race::axis(const std::string& name, const std::vector<std::string>& choices) {
+  axes_.push_back({name, {}, choices, Values::only_these});
+  return *this;
+}
+
+Race& Race::takes_input() {
+  takes_input_ = true;
   return *this;
 }
 
@@ -154,20 +166,23 @@ Race& Race::allow_unchecked() {
 }
 
 int Race::run(int argc, char** argv, const std::function<void(Setup&)>& set_up) const {
-  const auto add_axis = [](DeclaredAxis given, Study& study, Point& smallest) {
-    std::vector<std::string>& values = given.choices;
+  const auto spelt_out = [](DeclaredAxis given) {
     for (const double number : given.numbers) {
       if (number >= 0 && std::isfinite(number)) continue;
       throw BadInput(text("the axis ", given.name, " has ", number, "; values cannot be negative"));
     }
-    for (const std::string& choice : values) checked_name(choice, "a choice");
+    for (const std::string& choice : given.choices) checked_name(choice, "a choice");
     std::sort(given.numbers.begin(), given.numbers.end());
-    for (const double number : given.numbers) values.push_back(plain_digits(number));
-    if (values.empty() || !smallest.values.emplace(given.name, values.front()).second) {
-      throw BadInput(text("the axis ", given.name, " has no values, or is declared twice"));
-    }
+    for (const double number : given.numbers) given.choices.push_back(plain_digits(number));
+    return given;
+  };
+
+  const auto add_axis = [](const DeclaredAxis& given, bool is_read_as_count, Study& study) {
+    const std::vector<std::string>& values = given.choices;
+    const bool is_counted =
+        is_read_as_count || given.was_typed_as_integers || given.allowed.multiple > 1;
     const Axis axis = given.numbers.empty() ? Axis::choice(given.name, "An axis of yours", values)
-                                            : numeric_axis(given.name, given.numbers);
+                                            : numeric_axis(given.name, given.numbers, is_counted);
     study.axes.push_back(given.allowed.are_only_these ? axis.only(values) : axis);
     study.axes.back().multiple = static_cast<double>(given.allowed.multiple);
     for (const double number : given.numbers) {
@@ -182,23 +197,41 @@ int Race::run(int argc, char** argv, const std::function<void(Setup&)>& set_up) 
     if (!given.numbers.empty()) study.figures.push_back(Figure::time(given.name));
   };
 
-  const auto make_study = [&](bool has_gpu) {
+  const auto make_study = [&](bool has_gpu, const std::string& input_path) {
     Study study;
     study.name = checked_name(name_, "a race");
     study.question = question_;
     study.unit = "job";
     Point smallest;
-    for (const DeclaredAxis& given : axes_) add_axis(given, study, smallest);
+    if (takes_input_) {
+      study.read_input = [](const Input& /*input*/) { return ""; };
+      if (!input_path.empty())
+        study.input = smallest.input = std::make_shared<Input>(read_bytes(input_path));
+    } else if (!input_path.empty()) {
+      throw BadInput(text(name_, " takes no --input; to read one, declare race.takes_input()"));
+    }
+    std::vector<DeclaredAxis> axes;
+    for (const DeclaredAxis& given : axes_) {
+      const std::vector<std::string>& values = axes.emplace_back(spelt_out(given)).choices;
+      if (!values.empty() && smallest.values.emplace(given.name, values.front()).second) continue;
+      throw BadInput(text("the axis ", given.name, " has no values, or is declared twice"));
+    }
+    {
+      const std::shared_ptr<RaceJob> job = declare(set_up, smallest, 0, has_gpu);
+      for (const DeclaredAxis& given : axes)
+        add_axis(given, job->counted.count(given.name) != 0, study);
+      add_variants(job->variants, study);
+    }
     study.quick = study.standard;
-    add_variants(declare(set_up, smallest, 0, has_gpu)->variants, study);
     const bool takes_seed = add_seed_axis(study);
 
-    const auto make_at = [this, &set_up, has_gpu, known = study.users_code->strategies](
-                             const Point& point) -> checking::MakeJob {
-      return [this, &set_up, has_gpu, known, point](uint64_t seed) {
+    const auto first_calls = std::make_shared<FirstCalls>();
+    const auto make_at = [this, &set_up, has_gpu, known = study.users_code->strategies,
+                          first_calls](const Point& point) -> checking::MakeJob {
+      return [this, &set_up, has_gpu, known, point, first_calls](uint64_t seed) {
         const std::shared_ptr<RaceJob> job = declare(set_up, point, seed, has_gpu);
         refuse_unknown_variants(*job, known);
-        job->offer_sources(name_);
+        job->offer_sources(name_, first_calls);
         return job;
       };
     };

@@ -13,21 +13,20 @@ namespace {
 
 constexpr const char* kUsesDefaultStream =
     "it launches on the default stream; pass the stream that the variant is given to every "
-    "launch, copy and library handle";
+    "launch, copy and library handle, or to race the code as it is, take no stream: [=] { ... }";
 
 struct Attempt {
-  Graph graph;
   std::string error;
   bool used_default_stream = false;
 };
 
 /// A call that fails during the capture may meet the user's own macro, which ends the process.
-Attempt try_capture(const std::function<Graph()>& capture, const NoTime& if_fatal) {
+Attempt try_capture(const std::function<void()>& capture, const NoTime& if_fatal) {
   const ExpectedDeath excuse(if_fatal);
   Attempt attempt;
   attempt.used_default_stream = captures_use_default_stream([&] {
     try {
-      attempt.graph = capture();
+      capture();
     } catch (const std::exception& error) {
       attempt.error = error.what();
     }
@@ -38,19 +37,18 @@ Attempt try_capture(const std::function<Graph()>& capture, const NoTime& if_fata
 
 }  // namespace
 
-Graph capture_or_skip(const std::function<Graph()>& capture) {
+void capture_or_skip(const std::function<void()>& capture) {
   const std::string opening = "it cannot be captured in a graph: ";
-  Attempt attempt =
+  const Attempt attempt =
       try_capture(capture, {Reason::unsupported, opening + "the attempt ended the process"});
   if (attempt.used_default_stream) throw Unsupported(opening + "it uses the default stream");
   if (!attempt.error.empty()) {
     throw Unsupported(
         text(opening, "it may wait, allocate or copy synchronously (", attempt.error, ")"));
   }
-  return std::move(attempt.graph);
 }
 
-void skip_unless_capture_is_whole(const Variant::Enqueue& enqueue) {
+void skip_unless_capture_is_whole(const Variant::Enqueue& enqueue, bool minds_host_code) {
   // A library may take this long to choose and queue a kernel, and a graph may fairly save that.
   constexpr double kSecondsToQueueANode = 50e-6;
   constexpr double kLeastSecondsThatShow = 15e-6;
@@ -60,25 +58,29 @@ void skip_unless_capture_is_whole(const Variant::Enqueue& enqueue) {
   const Stream stream;
   double seconds = INFINITY;
   size_t nodes = 0;
-  const auto record = [&] {
+  const auto record = [&](int calls) {
     capture_or_skip([&] {
       const Graph::Description graph = Graph::record(stream, [&](cudaStream_t capturing) {
-        const Stopwatch queueing;
-        enqueue(capturing);
-        seconds = std::min(seconds, queueing.seconds());
+        for (int call = 0; call < calls; ++call) {
+          const Stopwatch queueing;
+          enqueue(capturing);
+          seconds = std::min(seconds, queueing.seconds());
+        }
       });
-      STRATBENCH_CHECK(cudaGraphGetNodes(graph.get(), nullptr, &nodes));
-      return Graph();
+      if (calls == 1) STRATBENCH_CHECK(cudaGraphGetNodes(graph.get(), nullptr, &nodes));
     });
   };
-  record();
+  record(1);
+  // Many calls under one hold make even the shortest kernel that escapes them show.
+  const auto calls = static_cast<int>(std::clamp(0.002 / seconds, 1.0, 128.0));
   std::string left_out;
   for (int tries = 0; tries < kTries; ++tries) {
-    const WorkAtReturn work = call_on_held_gpu(record, seconds + 0.001);
+    const WorkAtReturn work = call_on_held_gpu([&] { record(calls); }, 2 * calls * seconds + 0.001);
     if (work.was_waited_for || work.is_in_a_blocking_stream || work.is_in_the_per_thread_stream ||
         work.seconds_left > kLeastSecondsThatShow) {
       left_out = "the work that it gives to another stream, or to another thread's";
-    } else if (seconds > kSecondsToQueueANode * (static_cast<double>(nodes) + 0.5)) {
+    } else if (minds_host_code &&
+               seconds > kSecondsToQueueANode * (static_cast<double>(nodes) + 0.5)) {
       left_out = text("its host code, which takes ", std::round(1e6 * seconds), " us");
     } else {
       return;
@@ -94,7 +96,7 @@ void refuse_default_stream(const Variant::Enqueue& enqueue, cudaStream_t stream,
   // Blocking streams of its own look the same from outside, but they do not spoil a capture. And a
   // per-thread stream that is properly joined to the given one is captured with it.
   Attempt attempt;
-  const auto record = [&] { return Graph::record(stream, enqueue), Graph(); };
+  const auto record = [&] { Graph::record(stream, enqueue); };
   const WorkAtReturn captured =
       call_on_held_gpu([&] { attempt = try_capture(record, {Reason::error, kUsesDefaultStream}); },
                        enqueue_seconds + 0.001);

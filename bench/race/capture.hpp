@@ -8,12 +8,12 @@
 
 namespace stratbench::bench {
 
-/// Returns the graph that `capture` makes, or throws Unsupported with the reason why there is none.
-Graph capture_or_skip(const std::function<Graph()>& capture);
+/// Runs `capture`, or throws Unsupported with the reason why it cannot make its graph.
+void capture_or_skip(const std::function<void()>& capture);
 
-/// Throws Unsupported if a graph of `enqueue` would lack any of its work. Other inputs show only
-/// the work that depends on them.
-void skip_unless_capture_is_whole(const Variant::Enqueue& enqueue);
+/// Throws Unsupported if a graph of `enqueue` would lack any of its work, or with `minds_host_code`
+/// any long work of the host. Other inputs show only the work that depends on them.
+void skip_unless_capture_is_whole(const Variant::Enqueue& enqueue, bool minds_host_code = true);
 
 /// Throws if `enqueue` returns with work left in the default stream. Its time would miss
 /// that work, and its kernels would run in no fixed order.

@@ -1,19 +1,16 @@
-// Four ways to repeat a user's step until it sets a flag, from the simplest to the least host work.
+// The rungs of step_loop/ladder.cuh, as variants of a race.
 #pragma once
 
 #include <stratbench/bench/race/variant.hpp>
+#include <stratbench/step_loop/end.hpp>
 
-#include <cstddef>
+#include <string>
 #include <vector>
 
 namespace stratbench::bench {
 
-struct DoneFlag {
-  void* on_device;
-  size_t bytes;
-  size_t most_steps;
-};
-
-std::vector<Variant> ladder(const DoneFlag& done, const Variant::Enqueue& step);
+/// The loop's name, if it has one, comes before each rung's.
+std::vector<Variant> ladder(const std::string& name, const step_loop::End& end,
+                            const Variant::Enqueue& step);
 
 }  // namespace stratbench::bench

@@ -27,6 +27,7 @@ double Setup::number(const std::string& axis) const {
 
 size_t Setup::count(const std::string& axis) const {
   const double value = number(axis);
+  declared_.counted.insert(axis);
   if (value >= 0 && value == std::floor(value)) return static_cast<size_t>(value);
   throw BadInput(text("the axis ", axis, " is ", value, " here; read it with at.number"));
 }
@@ -76,36 +77,44 @@ void* Setup::add_array(checking::Array::Description description) {
       .on(declared_.has_gpu ? bench::Side::device : bench::Side::host);
 }
 
-Variant& Setup::add(const std::string& name, const Settings& settings, bool on_cpu,
+Variant& Setup::add(const std::string& name, const Settings& settings, bool takes_stream,
                     std::function<void(cudaStream_t, int)> call) {
-  if (on_cpu != Info{name.c_str(), ""}.on_cpu()) {
-    throw BadInput(text("the variant ", name,
-                        on_cpu ? " must take a cudaStream_t and launch on it; if it runs on the "
-                                 "CPU, start its name with cpu_"
-                               : " takes a stream, so its name must not start with cpu_"));
+  const bool on_cpu = Info{name.c_str(), ""}.on_cpu();
+  if (on_cpu && takes_stream) {
+    throw BadInput(
+        text("the variant ", name, " takes a stream, so its name must not start with cpu_"));
   }
   Variant& variant = declared_.variants.emplace_back();
-  variant.name = name;
-  variant.description = on_cpu ? "Your code, on the CPU" : "Your code, queued on a stream";
+  variant.name = variant.code = name;
+  variant.description = on_cpu         ? "Your code, on the CPU"
+                        : takes_stream ? "Your code, queued on a stream"
+                                       : "Your code, as it is";
+  if (!on_cpu && !takes_stream) {
+    variant.advice =
+        "; code that copies its results back needs .answers_on_host(), and code for the CPU a name "
+        "that starts with cpu_";
+  }
   variant.settings = settings;
   variant.call = std::move(call);
-  variant.on_cpu = variant.is_rival = on_cpu;
+  variant.takes_stream = takes_stream;
+  variant.on_cpu = variant.is_rival = variant.writes_on_host = on_cpu;
   variant.also_as_graph = !on_cpu;
   return variant;
 }
 
-void Setup::add_loop(void* done, size_t flag_bytes, const Variant::Enqueue& step,
-                     size_t most_steps) {
-  declared_.is_loop = true;
-  // It comes after the array that holds it, so it is cleared last.
-  if (declared_.has_gpu) {
-    declared_.add({Role::scratch, "the flag", flag_bytes, 1, {}, nullptr, done})
-        .start_from(std::make_shared<checking::Contents>(
-            checking::copy_of(nullptr, flag_bytes, bench::Side::host)));
+void Setup::loop(const std::string& name, const step_loop::End& end, const Variant::Enqueue& step) {
+  declared_.is_loop |= end.rule != step_loop::End::Rule::count;
+  const std::vector<Variant> rungs = bench::ladder(name, end, step);
+  for (const Variant& other : declared_.variants) {
+    if (other.code != rungs.front().code) continue;
+    throw BadInput("give each loop a name of its own, as in at.loop(\"fused\", done, step)");
   }
-  for (Variant& rung : bench::ladder({done, flag_bytes, most_steps}, step)) {
-    declared_.variants.push_back(std::move(rung));
-  }
+  declared_.variants.insert(declared_.variants.end(), rungs.begin(), rungs.end());
+}
+
+const bench::Input& Setup::given_input() const {
+  if (declared_.point.input) return *declared_.point.input;
+  throw BadInput("this race reads a file: give it --input FILE, and declare race.takes_input()");
 }
 
 checking::Array& Setup::find(const void* pointer) {

@@ -8,10 +8,12 @@
 #include <stratbench/bench/check/job.hpp>
 #include <stratbench/bench/harness/axis.hpp>
 #include <stratbench/bench/race/variant.hpp>
+#include <stratbench/step_loop/end.hpp>
 
 #include <deque>
 #include <functional>
 #include <memory>
+#include <set>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -30,6 +32,8 @@ struct Declarations : checking::Job {
   std::deque<Variant> variants;
   std::function<void()> reference;
   Work work;
+  /// The axes that were read with `count`.
+  std::set<std::string> counted;
 };
 
 }  // namespace bench
@@ -44,6 +48,12 @@ class Setup {
   [[nodiscard]] size_t count(const std::string& axis) const;
   [[nodiscard]] double number(const std::string& axis) const;
   [[nodiscard]] const std::string& choice(const std::string& axis) const;
+
+  /// The bytes of the file that --input names, in a race that `takes_input`. It throws if there is
+  /// none, and so does `input_path`.
+  [[nodiscard]] const std::string& input_file() const { return given_input().contents; }
+  [[nodiscard]] const std::string& input_path() const { return given_input().path; }
+  [[nodiscard]] bool has_input_file() const { return declared_.point.input != nullptr; }
 
   /// For generators of your own. `random_floats` and `rand` heed it by themselves.
   [[nodiscard]] uint64_t seed() const { return declared_.seed; }
@@ -117,15 +127,17 @@ class Setup {
 
   /// `work(stream)` queues the job. The first variant is the baseline, and without a `reference`
   /// its outputs are taken as right. Each is raced as a graph too, under the name NAME_graph.
-  /// If the name starts with cpu_, then `work()` takes no stream, and does the job on the host.
+  /// Code as it is takes no stream: `work()` may use any streams and waits, and the clock stops
+  /// when the GPU is idle. If the name starts with cpu_, then `work()` does the job on the host.
   template <class Work>
   Variant& variant(const std::string& name, Work work) {
-    constexpr bool kOnGpu = std::is_invocable_v<Work&, cudaStream_t>;
-    static_assert(kOnGpu || std::is_invocable_v<Work&>, "a variant takes one cudaStream_t");
+    constexpr bool kTakesStream = std::is_invocable_v<Work&, cudaStream_t>;
+    static_assert(kTakesStream || std::is_invocable_v<Work&>,
+                  "a variant takes one cudaStream_t, or nothing");
     return add(
-        name, {}, !kOnGpu,
+        name, {}, kTakesStream,
         [own = std::make_shared<Work>(std::move(work))]([[maybe_unused]] cudaStream_t stream, int) {
-          if constexpr (kOnGpu) {
+          if constexpr (kTakesStream) {
             (*own)(stream);
           } else {
             (*own)();
@@ -136,13 +148,13 @@ class Setup {
   /// The same with a knob, whose setting `work` takes last. The best setting stands for it.
   template <class Work>
   Variant& variant(const std::string& name, const Settings& settings, Work work) {
-    constexpr bool kOnGpu = std::is_invocable_v<Work&, cudaStream_t, int>;
-    static_assert(kOnGpu || std::is_invocable_v<Work&, int>,
-                  "a variant with a knob takes a cudaStream_t and an int");
-    return add(name, settings, !kOnGpu,
+    constexpr bool kTakesStream = std::is_invocable_v<Work&, cudaStream_t, int>;
+    static_assert(kTakesStream || std::is_invocable_v<Work&, int>,
+                  "a variant with a knob takes a cudaStream_t and an int, or only the int");
+    return add(name, settings, kTakesStream,
                [own = std::make_shared<Work>(std::move(work))]([[maybe_unused]] cudaStream_t stream,
                                                                int setting) {
-                 if constexpr (kOnGpu) {
+                 if constexpr (kTakesStream) {
                    (*own)(stream, setting);
                  } else {
                    (*own)(setting);
@@ -150,14 +162,22 @@ class Setup {
                });
   }
 
-  /// Races four ways to repeat `step(stream)` until it sets `*done` on the device: wait_each,
-  /// check_every, graph_of_steps and while_graph. The flag is cleared before each run.
-  /// The second and third run surplus steps, which must leave the outputs and the flag alone.
+  /// Races the ways of step_loop/ladder.cuh to repeat `step(stream)`. The end is
+  /// `step_loop::times(n)`, `step_loop::until_set(done)`, `step_loop::until_cleared(running)` or
+  /// `step_loop::while_set(changed)`. Of several loops each needs a name, which comes before those
+  /// of its rungs.
+  void loop(const std::string& name, const step_loop::End& end, const Variant::Enqueue& step);
+  void loop(const step_loop::End& end, const Variant::Enqueue& step) { loop("", end, step); }
+
+  /// Short for `step_loop::until_set(done, most_steps)`.
   template <class Flag>
-  void loop(Flag* done, const Variant::Enqueue& step, size_t most_steps = 100'000) {
-    static_assert(std::is_integral_v<Flag> && sizeof(Flag) <= 8,
-                  "the flag is an integer or a bool");
-    add_loop(done, sizeof(Flag), step, most_steps);
+  void loop(Flag* done, const Variant::Enqueue& step, size_t most_steps = step_loop::kMostSteps) {
+    loop("", step_loop::until_set(done, most_steps), step);
+  }
+  template <class Flag>
+  void loop(const std::string& name, Flag* done, const Variant::Enqueue& step,
+            size_t most_steps = step_loop::kMostSteps) {
+    loop(name, step_loop::until_set(done, most_steps), step);
   }
 
   /// Untimed code that writes the right answer to the outputs' `on_host` copies.
@@ -230,9 +250,9 @@ class Setup {
     }
   }
 
-  Variant& add(const std::string& name, const Settings& settings, bool on_cpu,
+  Variant& add(const std::string& name, const Settings& settings, bool takes_stream,
                std::function<void(cudaStream_t, int)> call);
-  void add_loop(void* done, size_t flag_bytes, const Variant::Enqueue& step, size_t most_steps);
+  [[nodiscard]] const bench::Input& given_input() const;
   void add_count(const void* output, const void* count, const bench::checking::Number& number);
   void set_fields(const void* array, const bench::checking::Fields& fields, int last_member);
   void* add_array(bench::checking::Array::Description description);

@@ -32,6 +32,12 @@ class Variant {
     return *this;
   }
 
+  /// For code that copies its own results back: it writes the outputs' `on_host` copies.
+  Variant& answers_on_host() {
+    writes_on_host = true;
+    return *this;
+  }
+
   Variant& skip_if(bool condition, std::string reason) {
     if (condition) why_skipped = std::move(reason);
     return *this;
@@ -40,7 +46,11 @@ class Variant {
   using Enqueue = std::function<void(cudaStream_t)>;
 
   std::string name;
+  /// Variants that run the same code of the user's, as a loop's rungs do, have the same word here.
+  std::string code;
   std::string description;
+  /// The header to ship, if that is not the user's own file.
+  std::string file;
   Settings settings;
   /// The user's own code.
   std::function<void(cudaStream_t, int setting)> call;
@@ -51,6 +61,9 @@ class Variant {
   std::string why_skipped;
   unsigned needs = needs::nothing;
   bool on_cpu = false;
+  /// If not, and it is not on the CPU, it may use any stream, the default one included.
+  bool takes_stream = true;
+  bool writes_on_host = false;
   bool is_rival = false;
   bool also_as_graph = true;
   /// Whether `build` captures the code in a graph.

@@ -3,6 +3,7 @@
 #include <stratbench/bench/harness/errors.hpp>
 #include <stratbench/bench/harness/schedule/plan.hpp>
 #include <stratbench/bench/race/capture.hpp>
+#include <stratbench/bench/race/launch_hooks.hpp>
 #include <stratbench/bench/race/variant_calls.hpp>
 
 #include <iomanip>
@@ -53,14 +54,20 @@ Variant::Enqueue whole_job(const Variant& variant, int setting) {
   return variant.build ? variant.build(call, setting) : call;
 }
 
-void RaceJob::offer_sources(const std::string& race) {
+void FirstCall::add(const FirstCall& other) {
+  extra_seconds = std::max(extra_seconds, other.extra_seconds);
+  does_more |= other.does_more;
+}
+
+void RaceJob::offer_sources(const std::string& race, std::shared_ptr<FirstCalls> first_calls) {
+  first_calls_ = std::move(first_calls);
   if (has_gpu) stream_.emplace();
   line_that_allows = tolerance_lines;
   if (reference) sources.push_back({"the reference", Side::host, reference, true});
   for (const Variant& variant : variants) {
     if (!variant.why_skipped.empty() || !(variant.on_cpu || has_gpu)) continue;
-    sources.push_back({variant.name, variant.on_cpu ? Side::host : Side::device,
-                       [this, race, &variant] { run_as_source(race, variant); }});
+    sources.push_back(
+        {variant.name, side_of(variant), [this, race, &variant] { run_as_source(race, variant); }});
   }
 }
 
@@ -71,7 +78,7 @@ void RaceJob::run_as_source(const std::string& race, const Variant& variant) {
   for (const int& setting : settings) {
     const auto run = [&] {
       // Kernels that race each other would make a wrong answer the right one for all.
-      if (!variant.on_cpu) try_out(variant, setting);
+      try_out(variant, setting);
       skipping_what_does_not_fit(variant, [&] { whole_job(variant, setting)(stream()); });
       if (!variant.on_cpu) STRATBENCH_CHECK(cudaDeviceSynchronize());
     };
@@ -85,26 +92,52 @@ void RaceJob::run_as_source(const std::string& race, const Variant& variant) {
   }
 }
 
+RaceJob::Call RaceJob::timed_call(const Variant& variant, int setting) {
+  restore_for(variant);
+  renew_deadline();
+  const double threads_before = threads_launched();
+  const Stopwatch stopwatch;
+  skipping_what_does_not_fit(variant, [&] { checked_call(variant, setting)(stream()); });
+  const double seconds_to_return = stopwatch.seconds();
+  if (!variant.on_cpu) STRATBENCH_CHECK(cudaDeviceSynchronize());
+  return {seconds_to_return, stopwatch.seconds(), threads_launched() - threads_before};
+}
+
 void RaceJob::try_out(const Variant& variant, int setting) {
   if (tried_.count({&variant, setting}) != 0) return;
-  const Variant::Enqueue call = checked_call(variant, setting);
-  restore_on_device();
-  const Stopwatch queueing;
-  skipping_what_does_not_fit(variant, [&] { call(stream()); });
-  const double seconds = queueing.seconds();
-  restore_on_device();
-  refuse_default_stream(call, stream(), std::min(seconds, 0.01));
-  restore_on_device();
+  const bool is_first_of_process = first_calls_->count({variant.code, std::nullopt}) == 0;
+  const Call first = timed_call(variant, setting);
+  const Call second = timed_call(variant, setting);
+  // A CPU's work shows only in its time, and so do the page faults of code that is new.
+  const double for_cold_code = is_first_of_process ? 500e-6 : 20e-6;
+  const FirstCall found{first.seconds - second.seconds,
+                        variant.on_cpu ? first.seconds > 4 * second.seconds + for_cold_code
+                                       : first.threads > 1.25 * second.threads};
+  (*first_calls_)[{variant.code, point.label}].add(found);
+  if (is_first_of_process) (*first_calls_)[{variant.code, std::nullopt}].add(found);
+  restore_for(variant);
+  if (variant.takes_stream) {
+    refuse_default_stream(checked_call(variant, setting), stream(),
+                          std::min(second.seconds_to_return, 0.01));
+    restore_for(variant);
+  }
   tried_.insert({&variant, setting});
 }
 
-void RaceJob::restore_on_device() {
-  STRATBENCH_CHECK(cudaDeviceSynchronize());
+FirstCall RaceJob::first_call_of(const Variant& variant) const {
+  FirstCall most = first_calls_->at({variant.code, std::nullopt});
+  most.add(first_calls_->at({variant.code, point.label}));
+  return most;
+}
+
+void RaceJob::restore_for(const Variant& variant) {
+  if (!variant.on_cpu) STRATBENCH_CHECK(cudaDeviceSynchronize());
   for (checking::Array& array : arrays) {
-    array.poison(Side::device);
-    array.restore(Side::device);
+    if (!array.is_on(side_of(variant))) continue;
+    array.poison(side_of(variant));
+    array.restore(side_of(variant));
   }
-  wait(cudaStreamLegacy);
+  if (!variant.on_cpu) wait(cudaStreamLegacy);
 }
 
 }  // namespace stratbench::bench

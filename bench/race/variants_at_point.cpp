@@ -1,5 +1,6 @@
 #include <stratbench/bench/harness/errors.hpp>
 #include <stratbench/bench/race/capture.hpp>
+#include <stratbench/bench/race/repetition.hpp>
 #include <stratbench/bench/race/variant_calls.hpp>
 #include <stratbench/bench/race/variants_at_point.hpp>
 
@@ -12,24 +13,36 @@ namespace {
 /// It only runs the job. The checker sees to the arrays.
 class Row final : public StrategyInstance {
  public:
-  Row(const checking::Job& job, Side side, Variant::Enqueue work)
-      : job_(job), side_(side), work_(std::move(work)) {}
+  struct Parts {
+    Side side;
+    Variant::Enqueue work;
+    std::function<void(cudaStream_t)> wait;
+    /// Unset if the job cannot be queued many times over.
+    std::function<Repetition()> repetition;
+    double first_call_seconds;
+  };
+
+  Row(const checking::Job& job, Parts parts) : job_(job), parts_(std::move(parts)) {}
 
   void reset() override {}
   void poison() override {}
   void check() override {}
-  Counters counters() override { return {}; }
+  Counters counters() override { return {{"first_call_us", 1e6 * parts_.first_call_seconds}}; }
 
   void run(cudaStream_t stream) override {
-    work_(stream);
-    if (side_ == Side::device) wait(stream);
+    parts_.work(stream);
+    parts_.wait(stream);
+  }
+
+  std::optional<Repetition> repetition() override {
+    return parts_.repetition ? std::optional(parts_.repetition()) : std::nullopt;
   }
 
   void solve(cudaStream_t /*stream*/) override {
     std::puts("output,index,value");
     for (size_t number = 0; number < job_.outputs.size(); ++number) {
       const checking::Output& output = job_.outputs[number];
-      const checking::Elements values = output.read(side_);
+      const checking::Elements values = output.read(parts_.side);
       size_t index = 0;
       for (size_t element = 0; element < output.length(values); ++element) {
         for (const checking::Field& field : output.fields) {
@@ -42,8 +55,7 @@ class Row final : public StrategyInstance {
 
  private:
   const checking::Job& job_;
-  Side side_;
-  Variant::Enqueue work_;
+  Parts parts_;
 };
 
 class VariantsAtPoint final : public WorkloadAtPoint {
@@ -68,12 +80,9 @@ class VariantsAtPoint final : public WorkloadAtPoint {
   [[nodiscard]] bool checks_every_run() const override { return false; }
 
   [[nodiscard]] std::vector<PointCondition> conditions() const override {
-    if (why_unchecked_.empty()) return checker_->conditions();
-    std::vector<PointCondition> conditions = {
-        {"unchecked", "the answers are unchecked, since " + why_unchecked_}};
-    for (const PointCondition& each : checker_->conditions()) {
-      if (each.kind == "disagreement") conditions.push_back(each);
-    }
+    std::vector<PointCondition> conditions = checker_->conditions();
+    if (!why_unchecked_.empty())
+      conditions.push_back({"unchecked", "the answers are unchecked, since " + why_unchecked_});
     return conditions;
   }
 
@@ -86,26 +95,73 @@ class VariantsAtPoint final : public WorkloadAtPoint {
       throw Unsupported(text("the variant does not list this ", variant.settings.knob));
     }
     const bool as_graph = variant.name != row.name;
-    const checking::Suspect suspect{row.name, side_of(row), as_graph ? variant.name : "",
-                                    variant.advice};
-    if (!variant.on_cpu) {
-      checker_->prepare_first_call(Side::device);
-      job_.try_out(variant, setting);
-      if (as_graph || variant.is_captured)
-        skip_unless_capture_is_whole(checked_call(variant, setting));
+    if (as_graph && !variant.takes_stream) {
+      throw Unsupported("it takes no stream, and the default stream cannot be captured in a graph");
     }
+    if (!variant.on_cpu && !variant.takes_stream && has_neighbour()) {
+      throw Unsupported("it may use any stream, so the wait for it would be one for the neighbour");
+    }
+    checker_->make_first_call(side_of(variant), [&] { job_.try_out(variant, setting); });
+    skip_if_it_may_keep_its_result(variant);
+    if (as_graph || variant.is_captured)
+      skip_unless_capture_is_whole(checked_call(variant, setting));
+    const checking::Suspect suspect{row.name, side_of(variant), as_graph ? variant.name : "",
+                                    variant.advice};
     return [this, &variant, setting, as_graph, suspect] {
-      Variant::Enqueue work = whole_job(variant, setting);
-      if (as_graph) {
-        const auto graph =
-            std::make_shared<Graph>(capture_or_skip([&] { return Graph::capture(work); }));
-        work = [graph](cudaStream_t stream) { graph->launch(stream); };
-      }
-      return checker_->watch(suspect, std::make_unique<Row>(job_, suspect.side, work));
+      return checker_->watch(suspect,
+                             std::make_unique<Row>(job_, parts_of(variant, setting, as_graph)));
     };
   }
 
  private:
+  [[nodiscard]] Row::Parts parts_of(const Variant& variant, int setting, bool as_graph) const {
+    const Variant::Enqueue job = whole_job(variant, setting);
+    Variant::Enqueue as_a_graph;
+    if (as_graph) {
+      const auto graph = std::make_shared<Graph>();
+      capture_or_skip([&] { *graph = Graph::capture(job); });
+      as_a_graph = [graph](cudaStream_t stream) { graph->launch(stream); };
+    }
+    Row::Parts parts{side_of(variant), as_graph ? as_a_graph : job, wait_for(variant), nullptr,
+                     job_.first_call_of(variant).extra_seconds};
+    if (!variant.on_cpu && !variant.build) {
+      parts.repetition = [&variant, job, as_a_graph] {
+        return repetition_of(variant, job, as_a_graph);
+      };
+    }
+    return parts;
+  }
+
+  /// A wait for the whole device takes longer than one for a stream. So if any variant needs it,
+  /// all get it.
+  [[nodiscard]] std::function<void(cudaStream_t)> wait_for(const Variant& variant) const {
+    if (variant.on_cpu) return [](cudaStream_t /*stream*/) {};
+    const auto uses_any_stream = [](const Variant& each) {
+      return !each.on_cpu && !each.takes_stream;
+    };
+    if (has_neighbour() ||
+        std::none_of(job_.variants.begin(), job_.variants.end(), uses_any_stream))
+      return [](cudaStream_t stream) { wait(stream); };
+    return [](cudaStream_t /*stream*/) { STRATBENCH_CHECK(cudaDeviceSynchronize()); };
+  }
+
+  [[nodiscard]] bool has_neighbour() const {
+    const auto found = job_.point.values.find("neighbour");
+    return found != job_.point.values.end() &&
+           (found->second == "compute" || found->second == "copy");
+  }
+
+  /// With constants, a variant is allowed to prepare.
+  void skip_if_it_may_keep_its_result(const Variant& variant) const {
+    if (checker_->can_show_a_kept_result() || job_.has_constants() || !why_unchecked_.empty() ||
+        !job_.first_call_of(variant).does_more)
+      return;
+    throw Unsupported(
+        "its first call does more than later ones, and there are no other inputs that could show "
+        "whether it keeps a result; declare the inputs and draw them from at.seed(), or declare "
+        "what it prepares from with at.constant");
+  }
+
   [[nodiscard]] const Variant& variant_of(const std::string& row) const {
     for (const Variant& variant : job_.variants) {
       if (row == variant.name || (variant.also_as_graph && row == variant.name + kGraphSuffix)) {

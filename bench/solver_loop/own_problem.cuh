@@ -43,11 +43,10 @@ class OwnWorkload : public SolverWorkload<Problem, OwnWorkload<Problem>> {
       if (!Strategy::info.on_cpu() && !array.is_read_only()) array.fetch();
     }
     if (const double found = error(); !(found <= most_error())) {
-      throw bench::WrongAnswer(bench::text("the error is ", found, " after ", this->found_.passes,
-                                           " passes, and the limit is ", most_error()));
+      throw bench::WrongAnswer(
+          bench::text("the error is ", found, ", and the limit is ", most_error()));
     }
-    if (units_ == 0)
-      units_ = static_cast<double>(size()) * std::max<uint64_t>(this->found_.passes, 1);
+    if (units_ == 0) units_ = static_cast<double>(size() * this->found_.passes);
   }
 
   template <class Strategy>

@@ -42,17 +42,28 @@ inline bench::Study pattern_study(const std::string& name) {
 /// Phased.
 template <class Problem, class Workload>
 class SolverWorkload : public bench::WorkloadDefaults {
+  /// A user's own strategy need not, since only the vectors are judged.
+  template <class Strategy>
+  static constexpr bool kCountsPasses =
+      std::is_same_v<decltype(std::declval<Strategy&>().run(cudaStream_t{})), Progress<Problem>>;
+
  public:
   template <class Strategy>
   void run(Strategy& strategy, cudaStream_t stream) {
-    found_ = strategy.run(stream);
+    if constexpr (kCountsPasses<Strategy>) {
+      found_ = strategy.run(stream);
+    } else {
+      found_ = {};
+      static_cast<void>(strategy.run(stream));
+    }
     // The answer is in the vectors, which a resident kernel may still be writing.
     if constexpr (!Strategy::info.on_cpu()) wait(stream);
   }
 
   template <class Strategy>
   auto limit_passes(Strategy& strategy, uint64_t passes)
-      -> decltype(strategy.rebind(std::declval<Phased<Problem>>())) {
+      -> std::enable_if_t<kCountsPasses<Strategy>,
+                          decltype(strategy.rebind(std::declval<Phased<Problem>>()))> {
     Phased<Problem> loop = static_cast<Workload*>(this)->job(Strategy::info);
     loop.most_passes = std::min(loop.most_passes, passes);
     strategy.rebind(loop);
@@ -60,7 +71,7 @@ class SolverWorkload : public bench::WorkloadDefaults {
 
   template <class Strategy>
   bench::Counters counters(Strategy&) {
-    return {{"passes", found_.passes}};
+    return kCountsPasses<Strategy> ? bench::Counters{{"passes", found_.passes}} : bench::Counters{};
   }
 
  protected:

@@ -135,6 +135,11 @@ class Study:
         return bool(self.baseline)
 
     @property
+    def is_race(self) -> bool:
+        """Whether it races a user's own variants."""
+        return self.unit == "job" and not self.topic
+
+    @property
     def order(self) -> tuple[int, bool, str]:
         return self.rank, not self.has_winners, self.name
 
@@ -159,6 +164,9 @@ class Case:
     setting: int | None
     times: list[float] = field(default_factory=list)
     cpu_times: list[float] = field(default_factory=list)
+    gpu_times: list[float] = field(default_factory=list)
+    stream_times: list[float] = field(default_factory=list)
+    """For a race's variant: one job on the GPU alone, and one in a stream of them."""
     counters: dict[str, float] = field(default_factory=dict)
     error: str = ""
     """For people: why the case has no time."""

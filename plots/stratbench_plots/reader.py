@@ -30,6 +30,7 @@ _TICKS_FOR_A_CPU_TIME = 10
 _NOT_COUNTERS = {
     *("name", "run_name", "run_type", "repetition_index", "iterations", "threads", "repetitions"),
     *("real_time", "cpu_time", "time_unit", "family_index", "per_family_instance_index"),
+    *("gpu_time_us", "stream_time_us"),
 }
 
 # The first release did not record what these strategies need of a problem.
@@ -197,6 +198,7 @@ def _add_row(row: Any, case: Case, study: Study) -> None:
     if case.error:
         # A case that went wrong in any repetition has no time at all.
         case.times, case.cpu_times, case.counters = [], [], {}
+        case.gpu_times, case.stream_times = [], []
         return
     scale = _MICROSECONDS[row["time_unit"]]
     if not case.times:
@@ -208,6 +210,9 @@ def _add_row(row: Any, case: Case, study: Study) -> None:
         }
     case.times.append(_number(row["real_time"], 1e-30) * scale)
     case.cpu_times.append(_number(row["cpu_time"], 0) * scale)
+    for key, samples in (("gpu_time_us", case.gpu_times), ("stream_time_us", case.stream_times)):
+        if key in row:
+            samples.append(_number(row[key], 1e-30))
     case.time_in_all_runs += case.times[-1] * _number(row.get("iterations", 1), 0)
 
 

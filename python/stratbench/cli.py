@@ -33,6 +33,7 @@ from stratbench.options import (
     SameEvents,
     Sets,
     Source,
+    Sources,
     Targets,
 )
 from stratbench.places import own_results, results_at
@@ -40,6 +41,7 @@ from stratbench.printing import note, say
 from stratbench_plots.errors import BadInputError
 
 if TYPE_CHECKING:
+    from stratbench.building.build_options import BuildOptions
     from stratbench_plots.analysis.advice import Limits
 
 app = typer.Typer(
@@ -65,45 +67,47 @@ def _options(
     pass
 
 
-def _built(
-    targets: list[str] | None,
-    include_folders: IncludeFolders,
-    defines: Defines,
-    library_folders: LibraryFolders,
-    libraries: Libraries,
-    nvcc_flags: NvccFlags,
-) -> dict[str, str]:
-    from stratbench.building.one_file import BuildOptions, build_files
+def _build_options(context: typer.Context) -> "BuildOptions":
+    """From the options that all commands share which take a .cu file."""
+    from stratbench.building.build_options import BuildOptions
 
-    options = BuildOptions(
-        include_folders or [],
-        defines or [],
-        library_folders or [],
-        libraries or [],
-        nvcc_flags or [],
-    )
-    return build_files(targets or [], options)
+    def given(name: str) -> list[str]:
+        return list(map(str, context.params[name] or ()))
+
+    def paths(name: str) -> list[Path]:
+        return list(map(Path, given(name)))
+
+    return BuildOptions(
+        paths("include_folders"), given("defines"), paths("library_folders"), given("libraries"),
+        given("nvcc_flags"), paths("sources"),
+    )  # fmt: skip
 
 
 @app.command("list")
 def list_command(
+    context: typer.Context,
     targets: Targets = None,
+    input_file: Input = None,
     device: Device = None,
     include_folders: IncludeFolders = None,
     defines: Defines = None,
     library_folders: LibraryFolders = None,
     libraries: Libraries = None,
     nvcc_flags: NvccFlags = None,
+    sources: Sources = None,
 ) -> None:
     """Show studies, axes, strategies, and what this GPU cannot run."""
     from stratbench.commands.listing import list_studies
+    from stratbench.running.request import Request
+    from stratbench.running.targets import built_targets
 
-    built = _built(targets, include_folders, defines, library_folders, libraries, nvcc_flags)
-    list_studies(list(built), device)
+    built = built_targets(targets or [], _build_options(context))
+    list_studies(Request(built, [], [], input_file, device=device))
 
 
 @app.command()
 def run(
+    context: typer.Context,
     targets: Targets = None,
     quick: Annotated[bool, typer.Option("--quick", help="A few points, and no tuning.")] = False,
     full: Annotated[bool, typer.Option("--full", help="The long sweep.")] = False,
@@ -138,27 +142,33 @@ def run(
     detail: Annotated[
         bool, typer.Option("--detail", help="Print the verdict at every point of every study.")
     ] = False,
+    include_source: Annotated[
+        bool, typer.Option("--include-source", help="Put your source and defines in the results.")
+    ] = False,
     include_folders: IncludeFolders = None,
     defines: Defines = None,
     library_folders: LibraryFolders = None,
     libraries: Libraries = None,
     nvcc_flags: NvccFlags = None,
+    sources: Sources = None,
 ) -> None:
     """Measure, print the verdicts, and write the results and the report."""
     from stratbench.running.budget import Budget
     from stratbench.running.request import Request
+    from stratbench.running.targets import built_targets
 
     flags = ["--quick"] * quick + ["--full"] * full + ["--control"] * control
     flags += ["--require-gpu"] * require_gpu + ["--cold"] * cold
+    flags += ["--include-source"] * include_source
     flags += [f"--benchmark_repetitions={repetitions}"] if repetitions else []
     if budget is not None and math.isnan(budget):
         raise BadInputError("--budget: give a number of seconds")
-    built = _built(targets, include_folders, defines, library_folders, libraries, nvcc_flags)
-    request = Request(list(built), strategy or [], sets or [], input_file, flags, built)
+    built = built_targets(targets or [], _build_options(context), include_source)
+    request = Request(built, strategy or [], sets or [], input_file, flags, device)
     if profile:
         from stratbench.commands.one_case import become
 
-        become(request, "--profile", device)
+        become(request, "--profile")
     allowed = None
     if budget:
         # The budget starts once the studies are built, and covers loading the modules below.
@@ -168,11 +178,12 @@ def run(
     from stratbench.running.measure import Effort
 
     effort = Effort(deadline, narrow=not quick and not no_narrow, budget=allowed)
-    raise typer.Exit(run_studies(request, device, out or own_results(), resume, effort, detail))
+    raise typer.Exit(run_studies(request, out or own_results(), resume, effort, detail))
 
 
 @app.command()
 def solve(
+    context: typer.Context,
     study: str,
     strategy: Annotated[str, typer.Option(metavar="NAME", help="The strategy that computes it.")],
     sets: Sets = None,
@@ -183,13 +194,15 @@ def solve(
     library_folders: LibraryFolders = None,
     libraries: Libraries = None,
     nvcc_flags: NvccFlags = None,
+    sources: Sources = None,
 ) -> None:
     """Print the answer that one strategy computes, as CSV."""
     from stratbench.commands.one_case import become
     from stratbench.running.request import Request
+    from stratbench.running.targets import built_targets
 
-    built = _built([study], include_folders, defines, library_folders, libraries, nvcc_flags)
-    become(Request(list(built), [strategy], sets or [], input_file), "--solve", device)
+    built = built_targets([study], _build_options(context))
+    become(Request(built, [strategy], sets or [], input_file, device=device), "--solve")
 
 
 @app.command()
@@ -375,6 +388,14 @@ def include_dir_command() -> None:
     from stratbench.commands.include_dir import include_dir
 
     print(include_dir())
+
+
+@app.command("flags")
+def flags_command() -> None:
+    """Print what to put after the sources on an nvcc line, to build a race without CMake."""
+    from stratbench.building.one_file import flags_for_a_makefile
+
+    print(shlex.join(flags_for_a_makefile()))
 
 
 def main() -> None:

@@ -30,6 +30,10 @@ NvccFlags = Annotated[
     list[str] | None,
     typer.Option("--nvcc-flag", metavar="FLAG", help="Passed to nvcc for a .cu file."),
 ]
+Sources = Annotated[
+    list[Path] | None,
+    typer.Option("--source", metavar="FILE", help="A further source or object of a .cu file."),
+]
 
 Source = Annotated[
     Path | None, typer.Option("--from", help="By default your results, else the published.")

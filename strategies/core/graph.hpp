@@ -51,25 +51,24 @@ class Graph {
   /// the loop with `cudaGraphSetConditional(condition, 0)`.
   static Graph capture_loop(const LoopBody& enqueue) {
     const Description graph = empty_description();
-    add_loop(graph.get(), nullptr, 0, enqueue);
+    add_loop(graph.get(), nullptr, 0, new_condition(graph.get()), enqueue);
     return Graph(graph.get());
   }
 
   /// Adds the same loop to the graph that `stream` is capturing, which could not launch a graph.
-  static void add_loop_to_capture(cudaStream_t stream, const LoopBody& enqueue) {
-    cudaStreamCaptureStatus status{};
-    cudaGraph_t graph = nullptr;
-    const cudaGraphNode_t* before = nullptr;
-    size_t count = 0;
+  /// `start` must queue a kernel that sets the condition to 1. CUDA applies the default only when
+  /// the outermost graph is launched, so inside another loop it would hold for the first trip
+  /// alone.
+  static void add_loop_to_capture(cudaStream_t stream, const LoopBody& start,
+                                  const LoopBody& enqueue) {
+    const cudaGraphConditionalHandle condition = new_condition(capture_of(stream).graph);
+    start(stream, condition);
+    const Capture capture = capture_of(stream);
+    cudaGraphNode_t loop = add_loop(capture.graph, capture.last, capture.count, condition, enqueue);
 #if CUDART_VERSION >= 13000
-    STRATBENCH_CHECK(
-        cudaStreamGetCaptureInfo(stream, &status, nullptr, &graph, &before, nullptr, &count));
-    cudaGraphNode_t loop = add_loop(graph, before, count, enqueue);
     STRATBENCH_CHECK(cudaStreamUpdateCaptureDependencies(stream, &loop, nullptr, 1,
                                                          cudaStreamSetCaptureDependencies));
 #else
-    STRATBENCH_CHECK(cudaStreamGetCaptureInfo(stream, &status, nullptr, &graph, &before, &count));
-    cudaGraphNode_t loop = add_loop(graph, before, count, enqueue);
     STRATBENCH_CHECK(
         cudaStreamUpdateCaptureDependencies(stream, &loop, 1, cudaStreamSetCaptureDependencies));
 #endif
@@ -92,11 +91,35 @@ class Graph {
   }
 
  private:
-  static cudaGraphNode_t add_loop(cudaGraph_t graph, const cudaGraphNode_t* before, size_t count,
-                                  const LoopBody& enqueue) {
+  /// A graph that is being captured, and the nodes that its next one will follow.
+  struct Capture {
+    cudaGraph_t graph = nullptr;
+    const cudaGraphNode_t* last = nullptr;
+    size_t count = 0;
+  };
+
+  static Capture capture_of(cudaStream_t stream) {
+    cudaStreamCaptureStatus status{};
+    Capture capture;
+#if CUDART_VERSION >= 13000
+    STRATBENCH_CHECK(cudaStreamGetCaptureInfo(stream, &status, nullptr, &capture.graph,
+                                              &capture.last, nullptr, &capture.count));
+#else
+    STRATBENCH_CHECK(cudaStreamGetCaptureInfo(stream, &status, nullptr, &capture.graph,
+                                              &capture.last, &capture.count));
+#endif
+    return capture;
+  }
+
+  static cudaGraphConditionalHandle new_condition(cudaGraph_t graph) {
     cudaGraphConditionalHandle condition = 0;
     STRATBENCH_CHECK(
         cudaGraphConditionalHandleCreate(&condition, graph, 1, cudaGraphCondAssignDefault));
+    return condition;
+  }
+
+  static cudaGraphNode_t add_loop(cudaGraph_t graph, const cudaGraphNode_t* before, size_t count,
+                                  cudaGraphConditionalHandle condition, const LoopBody& enqueue) {
     cudaGraphNodeParams loop = {};
     loop.type = cudaGraphNodeTypeConditional;
     loop.conditional.handle = condition;

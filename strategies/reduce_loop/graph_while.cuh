@@ -29,6 +29,11 @@ struct SetLoopCondition {
 };
 
 template <class Problem>
+__global__ void enter_loop(cudaGraphConditionalHandle condition) {
+  cudaGraphSetConditional(condition, 1);
+}
+
+template <class Problem>
 class GraphWhile : Requires<needs::conditional_graphs> {
  public:
   static constexpr Info info{"graph_while", "A graph whose WHILE node repeats the pass",
@@ -49,8 +54,8 @@ class GraphWhile : Requires<needs::conditional_graphs> {
     return passes_.enqueue(stream, [&] {
       launch(store_value<unsigned>, {}, stream, passes_in_launch_.data(),
              SetLoopCondition::kUncounted);
-      graph_.launch_or_capture(stream,
-                               [&](cudaStream_t) { Graph::add_loop_to_capture(stream, body()); });
+      graph_.launch_or_capture(
+          stream, [&](cudaStream_t) { Graph::add_loop_to_capture(stream, enter, body()); });
     });
   }
 
@@ -60,6 +65,10 @@ class GraphWhile : Requires<needs::conditional_graphs> {
   }
 
  private:
+  static void enter(cudaStream_t stream, cudaGraphConditionalHandle condition) {
+    launch(enter_loop<Problem>, {}, stream, condition);
+  }
+
   Graph::LoopBody body() const {
     return [this](cudaStream_t stream, cudaGraphConditionalHandle condition) {
       passes_.enqueue_pass(stream, {condition, passes_in_launch_.data()});

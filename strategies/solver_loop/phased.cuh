@@ -35,6 +35,9 @@ struct Phased {
   Phased(const Problem& the_problem, uint64_t limit = UINT64_MAX)
       : problem(the_problem), most_passes(limit) {}
 
+  // NOLINTNEXTLINE(google-explicit-constructor): a user's own strategy takes the plain problem.
+  operator const Problem&() const { return problem; }
+
   [[nodiscard]] size_t size() const { return problem.size(); }
   [[nodiscard]] State start() const { return {problem.start(), 0, kFirstPhase<Problem>}; }
 

@@ -2,6 +2,8 @@
 
 import json
 import shlex
+import shutil
+from urllib.parse import unquote
 
 import pytest
 
@@ -14,6 +16,7 @@ from programs import (
     refusal,
     stratbench,
 )
+from stratbench.building.build_options import BuildOptions
 
 RACE = """
 #include <stratbench/race.cuh>
@@ -53,6 +56,10 @@ def test_a_file_is_built_with_its_options_and_again_after_an_edit(tmp_path, cach
     advice = json.loads(stratbench("advise", "mine", "--json", **here).stdout)
     assert shlex.split(advice["command"]) == ["stratbench", "run", *words, "--set", "n=5"]
     assert advice["file"] == "my race.cu"
+    stored = (tmp_path / "stratbench-results" / "mine.json").read_text()
+    assert "-DSIZES=..." in unquote(stored)
+    assert "3,5" not in unquote(stored)
+    assert "kAnswer" not in stored
 
     header.write_text("constexpr int kAnswer = 42;")
     assert "0,0,42" in stratbench("solve", *words, "--strategy=cpu_a", **here).stdout
@@ -75,6 +82,41 @@ def test_the_starters_run_as_written(tmp_path, cache):
     assert "stratbench/reduce_loop/queued.cuh" in result["study"]["sources"]
 
 
+@pytest.mark.install
+@pytest.mark.xdist_group("one_cache")
+def test_a_program_is_raced_from_its_sources_its_objects_or_its_makefile(tmp_path, cache):
+    shutil.copytree(ROOT / "examples" / "as_it_is", tmp_path, dirs_exist_ok=True)
+    (tmp_path / "plain.c").write_text("int class = WIDTH;")
+    here = {"cwd": tmp_path, "env": cache}
+    listing = ["list", "race.cu", "--input=rings.pgm", "--source=blur.cu"]
+    gencode = "--nvcc-flag=-gencode arch=compute_75,code=[compute_75,sm_75] -rdc=true"
+    with_c = ["--source=main.cu", "--source=plain.c", "-DWIDTH=3", gencode]
+    assert "two_passes" in stratbench(*listing, *with_c, **here).stdout
+    execute(nvcc_of_the_build(), "-c", "main.cu", cwd=tmp_path)
+    assert "two_passes" in stratbench(*listing, "--source=main.o", **here).stdout
+    assert "add a file with --source" in stratbench(*listing, status=2, **here).stderr
+
+    flags = shlex.split(stratbench("flags", **here).stdout)
+    execute("objcopy", "--weaken-symbol=main", "main.o", cwd=tmp_path)
+    execute(nvcc_of_the_build(), "race.cu", "blur.cu", "main.o", *flags, "-o", "race", cwd=tmp_path)
+    assert "two_passes" in stratbench("list", "./race", "--input=rings.pgm", **here).stdout
+
+
+@pytest.mark.parametrize(
+    "typed", ["code=[sm_90,compute_90]", 'code="sm_90,compute_90"', r"code=\"sm_90,compute_90\""]
+)
+def test_a_list_of_architectures_is_taken_as_makefiles_write_it(typed):
+    flags = BuildOptions(nvcc_flags=[f"-gencode arch=compute_90,{typed}"]).flags_for_nvcc
+    assert flags == ["-gencode", "arch=compute_90,code=[sm_90,compute_90]"]
+
+
+def test_the_values_of_defines_are_left_out_wherever_they_were_given():
+    options = BuildOptions(
+        defines=["A=secret", "B"], nvcc_flags=["-O3 -DC=secret", "-D", "D=secret"]
+    )
+    assert options.without_values.words == ["-DA=...", "-DB", "--nvcc-flag=-O3 -DC=... -D D=..."]
+
+
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
@@ -83,6 +125,10 @@ def test_the_starters_run_as_written(tmp_path, cache):
         (["a.cu", "-D1x"], "-DNAME=VALUE"),
         (["a.cu", "-l", "$(x)"], "name a library"),
         (["a;b.cu"], "cannot take the character ';'"),
+        (["a.cu", "--nvcc-flag=-Xcompiler=-g&id"], "cannot take the character '&'"),
+        (["a.cu", "--nvcc-flag=-Xcompiler '-g id'"], "cannot take the character ' '"),
+        (["a.cu", "--nvcc-flag=-gencode arch=[$(id)]"], "cannot take the character '$'"),
+        (["a.cu", "--source=absent.cu"], "--source absent.cu: no such file"),
         (["transfer", "-DX"], "-DX applies only to a .cu file"),
     ],
 )

@@ -9,7 +9,7 @@ function(add_gpu_tests name)
 endfunction()
 
 add_gpu_tests(gpu_tests compaction_test.cu event_loop_test.cu shipped_patterns_test.cu
-  shipped_loops_test.cu shipped_copies_test.cu)
+  shipped_loops_test.cu shipped_copies_test.cu step_loop_test.cu)
 if("nested_loop" IN_LIST studies)
   target_sources(gpu_tests PRIVATE shipped_kernels_test.cu)
   target_link_libraries(gpu_tests PRIVATE nested_loop_relocatable CUDA::cublas)

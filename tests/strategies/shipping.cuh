@@ -9,6 +9,7 @@
 #include <stratbench/core/device.cuh>
 #include <stratbench/core/graph.hpp>
 #include <stratbench/core/strategy.hpp>
+#include <stratbench/step_loop/ladder.cuh>
 
 #include <gtest/gtest.h>
 
@@ -87,6 +88,20 @@ void run_and_replay(Strategy& strategy, OneTrial& trial, uint64_t seed) {
     expect_right_after("replayed", [&](cudaStream_t on) { graph.launch(on); });
     expect_right_after("queued", enqueue);
     expect_right_after("replayed again", [&](cudaStream_t on) { graph.launch(on); });
+    // Each trip spoils the outputs, so the answer is that of the last.
+    const auto trip = [&](cudaStream_t on) {
+      trial.copy_arrays(true, on);
+      trial.enqueue(strategy, on);
+    };
+    if ((Strategy::info.needs & needs::dynamic_parallelism) != 0) {
+      EXPECT_THROW(step_loop::WhileGraph(step_loop::times(3), trip), CudaError);
+    } else {
+      const step_loop::WhileGraph loop(step_loop::times(3), trip);
+      expect_right_after("inside a WHILE node", [&](cudaStream_t on) {
+        loop.enqueue(on);
+        trial.copy_arrays(false, on);
+      });
+    }
   }
   expect_right_after("run", [&](cudaStream_t on) {
     trial.copy_arrays(true, on);

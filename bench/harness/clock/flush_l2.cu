@@ -19,12 +19,16 @@ __global__ void read_all(uint4* zeros, size_t count) {
 
 }  // namespace
 
-void flush_l2(cudaStream_t stream) {
+void enqueue_flush_of_l2(cudaStream_t stream) {
   // The cache does not always evict its oldest line, so its own size would not be enough.
   static const auto filler = DeviceBuffer<uint4>::zeroed(
       3 * static_cast<size_t>(device_attribute(cudaDevAttrL2CacheSize)) / sizeof(uint4));
   static const Shape shape{grid_for(read_all, filler.size(), 256), 256};
   launch(read_all, shape, stream, filler.data(), filler.size());
+}
+
+void flush_l2(cudaStream_t stream) {
+  enqueue_flush_of_l2(stream);
   wait(stream);
 }
 

@@ -153,6 +153,13 @@ void TimedCase::calibrate(const TailLimits& limits) {
                             usual_.tail.seconds);
     }
     if (waits_to_join_neighbour()) join_neighbour();
+    std::optional<Repetition> repetition =
+        is_beside_neighbour_ ? std::nullopt : instance_->repetition();
+    if (!repetition) return;
+    // The graph would lack whatever the variant leaves in another stream.
+    if (!audit_.cause.empty()) repetition->find_gpu_work = nullptr;
+    job_stream_ = std::make_unique<JobStream>(harness_, *instance_, std::move(*repetition),
+                                              usual_.run.seconds);
   });
 }
 
@@ -229,6 +236,10 @@ void TimedCase::sample(const std::function<bool()>& next,
       calibrate(limits_);
       return;
     }
+    if (job_stream_) {
+      job_stream_->add_times_to(mean.run);
+      last_run_was_checked_ = false;
+    }
     samples_.push_back(mean);
     if (samples_.size() > kLeastSamples && std::exchange(holds_first_run_, false)) {
       samples_.erase(samples_.begin());
@@ -260,6 +271,7 @@ void TimedCase::check_many_runs(double seconds) {
 void TimedCase::release() {
   if (!instance_) return;
   harness_.watchdog.watch(case_.name);
+  job_stream_.reset();
   instance_.reset();
 }
 
@@ -270,7 +282,10 @@ void TimedCase::rule_out(const NoTime& no_time) {
 
 SampleHistory TimedCase::history() const {
   SampleHistory history{is_active(), {}, 0};
-  for (const Sample& sample : outcome().samples) history.seconds.push_back(sample.seconds);
+  for (const Sample& sample : outcome().samples) {
+    history.seconds.push_back(sample.seconds);
+    if (sample.gpu_seconds) history.gpu_seconds.push_back(*sample.gpu_seconds);
+  }
   if (!history.seconds.empty()) {
     history.seconds_per_sample =
         median_of(history.seconds).value * static_cast<double>(runs_per_sample_);

@@ -1,6 +1,7 @@
-// One case while its point is being measured. This is the only clock that times a strategy.
+// One case while its point is being measured. This is the clock that times every strategy.
 #pragma once
 
+#include <stratbench/bench/harness/clock/job_stream.hpp>
 #include <stratbench/bench/harness/clock/unfinished_work.hpp>
 #include <stratbench/bench/harness/schedule/measure.hpp>
 #include <stratbench/bench/harness/schedule/sampler.hpp>
@@ -89,6 +90,7 @@ class TimedCase {
   int64_t runs_per_sample_ = 1;
   TailLimits limits_;
   Audit audit_;
+  std::unique_ptr<JobStream> job_stream_;
 
   /// A case runs alone until it has loaded its kernels and passed the audit.
   bool is_beside_neighbour_ = false;

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <iostream>
 #include <utility>
@@ -49,6 +50,29 @@ ExpectedDeath::ExpectedDeath(const NoTime& death) {
 ExpectedDeath::~ExpectedDeath() {
   if (on_duty != nullptr) on_duty->leave_word(on_duty->step_);
 }
+
+Experiment::Experiment(std::string name) : name_(std::move(name)) {
+  if (on_duty == nullptr) return;
+  const std::scoped_lock lock(on_duty->mutex_);
+  on_duty->experiments_.push_back(name_);
+  on_duty->leave_word(on_duty->step_);
+}
+
+Experiment::~Experiment() {
+  if (on_duty == nullptr) return;
+  const std::scoped_lock lock(on_duty->mutex_);
+  std::vector<std::string>& all = on_duty->experiments_;
+  if (const auto own = std::find(all.begin(), all.end(), name_); own != all.end()) all.erase(own);
+  on_duty->leave_word(on_duty->step_);
+}
+
+bool Experiment::can_be_survived() { return on_duty != nullptr && on_duty->breadcrumb_ >= 0; }
+
+bool Experiment::has_ended_a_process(const std::string& name) {
+  return on_duty != nullptr && on_duty->deaths_.count(name) != 0;
+}
+
+void Experiment::end_the_process() { std::_Exit(1); }
 
 Watchdog::Watchdog(const std::string& breadcrumb, double deadline_seconds,
                    std::map<std::string, NoTime> deaths)
@@ -112,7 +136,11 @@ void Watchdog::patrol() {
   }
 }
 
-void Watchdog::leave_word(const std::string& word) const {
+void Watchdog::leave_word(const std::string& of_step) const {
+  const std::string word = experiments_.empty()
+                               ? of_step
+                               : experiments_.back() + "\n" +
+                                     NoTime{Reason::unsupported, "it ended the process"}.record();
   // One write, ended by its NUL, so that no moment shows half of two words.
   if (breadcrumb_ >= 0 && pwrite(breadcrumb_, word.c_str(), word.size() + 1, 0) < 0) {
     std::cerr << "cannot write the breadcrumb\n";

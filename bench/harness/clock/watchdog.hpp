@@ -13,6 +13,7 @@
 #include <optional>
 #include <string>
 #include <thread>
+#include <vector>
 
 namespace stratbench::bench {
 
@@ -36,12 +37,13 @@ class Watchdog {
 
  private:
   friend class ExpectedDeath;
+  friend class Experiment;
   friend void renew_deadline();
   friend void run_as_step(const std::string& step, const std::function<void()>& work);
   using Clock = std::chrono::steady_clock;
 
   void patrol();
-  void leave_word(const std::string& word) const;
+  void leave_word(const std::string& of_step) const;
 
   int breadcrumb_ = -1;
   double deadline_seconds_;
@@ -50,6 +52,7 @@ class Watchdog {
   bool stopping_ = false;
   std::map<std::string, NoTime> deaths_;
   std::string step_;
+  std::vector<std::string> experiments_;
   double deadlines_ = 1;
   std::optional<Clock::time_point> due_;
   std::thread patrol_;
@@ -69,6 +72,26 @@ class ExpectedDeath {
   ExpectedDeath(const ExpectedDeath&) = delete;
   ExpectedDeath& operator=(const ExpectedDeath&) = delete;
   ~ExpectedDeath();
+};
+
+/// Something that we do to a user's code, and that even right code may not survive. While one
+/// lives, an end of the process is put down to it and to no case, and the runner starts again
+/// without it.
+class Experiment {
+ public:
+  explicit Experiment(std::string name);
+  Experiment(const Experiment&) = delete;
+  Experiment& operator=(const Experiment&) = delete;
+  ~Experiment();
+
+  /// Whether a runner is there to start the process again.
+  static bool can_be_survived();
+  static bool has_ended_a_process(const std::string& name);
+  /// For one that has left the user's code in a state that it cannot recover from.
+  [[noreturn]] static void end_the_process();
+
+ private:
+  std::string name_;
 };
 
 }  // namespace stratbench::bench

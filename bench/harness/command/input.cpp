@@ -5,14 +5,34 @@
 
 #include <array>
 #include <cerrno>
+#include <fstream>
 #include <memory>
 #include <string_view>
 #include <system_error>
 
 namespace stratbench::bench {
+namespace {
 
-Input read_input_file(const std::string& path) {
+void append(Input& input, std::string_view piece) {
   constexpr size_t kMostBytes = size_t{256} << 20U;
+  input.contents += piece;
+  if (input.contents.size() > kMostBytes)
+    throw BadInput(input.path + ": over the limit of 256 MiB");
+}
+
+}  // namespace
+
+Input read_bytes(const std::string& path) {
+  Input input{path, {}};
+  std::ifstream file(path, std::ios::binary);
+  std::array<char, 65536> piece{};
+  while (file.read(piece.data(), piece.size()).gcount() > 0)
+    append(input, {piece.data(), static_cast<size_t>(file.gcount())});
+  if (!file.eof()) throw BadInput(text(path, ": ", std::generic_category().message(errno)));
+  return input;
+}
+
+Input read_text(const std::string& path) {
   Input input{path, {}};
   // zlib passes a file that is not compressed through unchanged.
   const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rb"), gzclose);
@@ -24,8 +44,7 @@ Input read_input_file(const std::string& path) {
       throw BadInput(path + ": not UTF-8 text (it is UTF-16, binary, an archive such as tar or " +
                      "zip, or compressed other than by gzip)");
     }
-    input.contents += read;
-    if (input.contents.size() > kMostBytes) throw BadInput(path + ": over the limit of 256 MiB");
+    append(input, read);
   }
   int status = Z_OK;
   // The message starts with the path.

@@ -8,6 +8,9 @@
 namespace stratbench::bench {
 
 /// The text, without a byte-order mark. Throws BadInput.
-Input read_input_file(const std::string& path);
+Input read_text(const std::string& path);
+
+/// The file as it is, for a user's own code to read. Throws BadInput.
+Input read_bytes(const std::string& path);
 
 }  // namespace stratbench::bench

@@ -17,6 +17,7 @@ const char* const kUsage = R"(Checks and times the strategies of one study.
   --quick, --full       a shorter or a longer sweep
   --control             race each strategy against a copy of itself, named NAME_twin
   --cold                flush the GPU's L2 cache before each run, outside the clock
+  --include-source      put the text of your own files in the results
   --device N            the GPU to use
   --require-gpu         exit 2 if there is none
   --budget SECONDS      take fewer samples, and then fewer points, to end within this time
@@ -65,6 +66,7 @@ Flags own_flags(Options& options) {
       {"--full", effort(Effort::full)},
       {"--control", Flag::toggle(options.control)},
       {"--cold", Flag::toggle(options.cold)},
+      {"--include-source", Flag::toggle(options.includes_source)},
       {"--require-gpu", Flag::toggle(options.require_gpu)},
       {"--events", Flag::toggle(options.events)},
       {"--more-points", Flag::toggle(options.takes_more_points)},
@@ -73,6 +75,7 @@ Flags own_flags(Options& options) {
       {"--strategy", {[&](Typed value) { options.strategies.push_back(value); }}},
       {"--input", {[&](Typed value) { options.input = value; }}},
       {"--device", {[&](Typed value) { options.device = whole_within(value, 0, 1023); }}},
+      {"--local-rank", {[&](Typed value) { options.local_rank = whole_within(value, 0, 1e6); }}},
       {"--budget", {[&](Typed value) { options.budget_seconds = seconds_within(value, 0, 1e7); }}},
       {"--deadline",
        {[&](Typed value) { options.deadline_seconds = seconds_within(value, 0.1, 86400); }}},

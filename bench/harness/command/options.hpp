@@ -22,9 +22,12 @@ struct Options {
   std::vector<std::string> sets;
   std::vector<std::string> strategies;
   std::string input;
+  bool includes_source = false;  ///< Whether results hold the text of the user's own files.
   bool control = false;
   bool cold = false;  ///< Whether L2 is flushed before each run.
   std::optional<int> device;
+  /// With no device named, ranks that share a node take its GPUs in turn.
+  int local_rank = 0;
   bool require_gpu = false;
   double deadline_seconds = 30;
   std::optional<double> budget_seconds;

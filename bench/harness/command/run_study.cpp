@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <cstdio>
 #include <iostream>
 
 namespace stratbench::bench {
@@ -25,7 +26,7 @@ void print_error(const std::string& message) {
 }
 
 Machine open_machine(const Options& options) {
-  Machine machine = Machine::open(options.device);
+  Machine machine = Machine::open(options.device, options.local_rank);
   if (options.require_gpu && !machine.gpu) {
     throw BadInput(text("--require-gpu: there is no usable GPU (", machine.why_no_gpu, ")"));
   }
@@ -60,9 +61,8 @@ void print_description(const Study& study, const Options& options) {
     const std::string reason = machine.why_not(strategy);
     if (!reason.empty()) cannot_run[strategy.name] = reason;
   }
-  std::cout << one_line({{"study", describe(study)},
+  std::cout << one_line({{"study", describe(study, options.includes_source)},
                          {"machine", describe(machine)},
-                         {"devices", machine.devices},
                          {"why_no_gpu", machine.why_no_gpu},
                          {"has_unusable_gpu", machine.has_unusable_gpu},
                          {"cannot_run", cannot_run}})
@@ -75,7 +75,7 @@ void print_plan(const Study& study, const Options& options, const std::vector<Po
     for (const Case& each : plan.cases) names.push_back(each.name);
   }
   if (options.plans_only) {
-    std::cout << one_line({{"study", describe(study)},
+    std::cout << one_line({{"study", describe(study, options.includes_source)},
                            {"cases", names},
                            {"needs_gpu", needs_gpu(plans)},
                            {"lacks_rare_types", study.lacks_rare_types},
@@ -140,10 +140,14 @@ int run_study(const Study& study, int argc, char** argv) {
   return exit_status([&] { return dispatch(with_sharing_axes(study), parse_options(argc, argv)); });
 }
 
-int run_study(const std::function<Study(bool has_gpu)>& declare, int argc, char** argv) {
+int run_study(const std::function<Study(bool has_gpu, const std::string& input_path)>& declare,
+              int argc, char** argv) {
   return exit_status([&] {
     const Options options = parse_options(argc, argv);
-    return dispatch(with_sharing_axes(declare(open_machine(options).gpu.has_value())), options);
+    // What the user's code prints must reach the runner, even if that code then crashes.
+    if (options.action != Action::solve) std::setvbuf(stdout, nullptr, _IOLBF, 0);
+    const bool has_gpu = open_machine(options).gpu.has_value();
+    return dispatch(with_sharing_axes(declare(has_gpu, options.input)), options);
   });
 }
 

@@ -5,6 +5,7 @@
 #include <stratbench/core/device.cuh>
 #include <stratbench/core/thread_team.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <fstream>
@@ -84,7 +85,7 @@ std::string mismatch(cudaError_t error, int driver) {
 
 }  // namespace
 
-Machine Machine::open(std::optional<int> device) {
+Machine Machine::open(std::optional<int> device, int local_rank) {
   Machine machine;
   machine.cpu = proc_field("/proc/cpuinfo", "model name");
   machine.cores = usable_cores();
@@ -97,9 +98,10 @@ Machine Machine::open(std::optional<int> device) {
   if (device && *device >= machine.devices && mismatch(status, driver).empty()) {
     throw BadInput(text("--device ", *device, ": this machine has ", machine.devices, " GPUs"));
   }
+  const int chosen = device.value_or(local_rank % std::max(machine.devices, 1));
   try {
     throw_on_error(status, "cudaGetDeviceCount");
-    STRATBENCH_CHECK(cudaSetDevice(device.value_or(0)));
+    STRATBENCH_CHECK(cudaSetDevice(chosen));
     compiled_architecture();  // Fails if the binary holds no code for this GPU.
     Gpu& gpu = machine.gpu.emplace(describe_current_gpu());
     const Nvml nvml(gpu.bus_id);
@@ -113,7 +115,7 @@ Machine Machine::open(std::optional<int> device) {
     // Falling back to the CPU would name it the winner on a machine that has a GPU.
     if (error.code() == cudaErrorMemoryAllocation || error.code() == cudaErrorDevicesUnavailable) {
       const bool full = error.code() == cudaErrorMemoryAllocation;
-      throw BadInput(text("GPU ", device.value_or(0),
+      throw BadInput(text("GPU ", chosen,
                           full ? " is there, but its memory is full" : " is there, but is taken",
                           "; stop what uses it (see nvidia-smi), or pick another with --device"));
     }

@@ -35,9 +35,9 @@ struct Machine {
   /// Whether the GPU, its driver and this binary do not go together. `why_no_gpu` then says how.
   bool has_unusable_gpu = false;
 
-  /// Makes `device`, or else the first, current. Throws BadInput if one is named but absent, or if
-  /// other processes leave no room on it.
-  static Machine open(std::optional<int> device);
+  /// Makes `device`, or else that of the local rank, current. Throws BadInput if one is named but
+  /// absent, or if other processes leave no room on it.
+  static Machine open(std::optional<int> device, int local_rank = 0);
 
   /// Empty if the strategy can run here.
   [[nodiscard]] std::string why_not(const Info& strategy) const;

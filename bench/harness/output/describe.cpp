@@ -39,6 +39,8 @@ Json describe(const Axis& axis) {
   return json;
 }
 
+bool is_ours(const std::string& file) { return file.rfind("stratbench/", 0) == 0; }
+
 /// The file named as the strategy, or else the one that declares its name.
 std::string file_of(const Info& strategy, const Sources& sources) {
   std::string declaring;
@@ -88,7 +90,7 @@ Json describe(const Info& strategy, const std::string& file) {
 
 }  // namespace
 
-Json describe(const Study& study) {
+Json describe(const Study& study, bool includes_users_source) {
   const Sources sources = measured_sources();
   Json json = {{"name", study.name},
                {"question", study.question},
@@ -110,12 +112,19 @@ Json describe(const Study& study) {
                                {"names", figure.names}});
   }
   for (const Info& strategy : study.strategies) {
-    const std::string file = file_of(strategy, sources);
+    std::string file = file_of(strategy, sources);
+    if (study.users_code && study.users_code->files.count(strategy.name) != 0)
+      file = study.users_code->files.at(strategy.name);
     json["strategies"].push_back(describe(strategy, file));
     if (study.users_code && study.users_code->graphs.count(strategy.name) != 0) {
       json["strategies"].back()["graph_of"] = study.users_code->graphs.at(strategy.name);
     }
-    if (!file.empty()) json["sources"][file] = sources.files.at(file);
+    if (is_ours(file) && sources.files.count(file) != 0)
+      json["sources"][file] = sources.files.at(file);
+  }
+  // People attach results to public pull requests.
+  for (const auto& [file, contents] : sources.files) {
+    if (includes_users_source && !is_ours(file)) json["sources"][file] = contents;
   }
   return json;
 }

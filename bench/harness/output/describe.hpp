@@ -12,7 +12,7 @@ namespace stratbench::bench {
 
 using Json = nlohmann::ordered_json;
 
-Json describe(const Study& study);
+Json describe(const Study& study, bool includes_users_source);
 Json describe(const Machine& machine);
 Json describe(const Ceilings& ceilings);
 Json describe(const Study& study, const Point& point);

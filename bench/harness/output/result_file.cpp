@@ -49,11 +49,15 @@ void add_line(std::string& lines, const Json& element) {
 }  // namespace
 
 ResultFile::ResultFile(const Harness& harness, const std::vector<PointPlan>& plans)
-    : harness_(harness), study_(one_line(describe(harness.study))) {
+    : harness_(harness),
+      study_(one_line(describe(harness.study, harness.options.includes_source))) {
   context_ = {{"stratbench_schema", kSchema}, {"date", utc_now()}};
   const Json machine = describe(harness.machine);
   context_.update(machine);
   context_["source_hash"] = measured_sources().hash;
+  // A program that was built by its own Makefile has no list of its sources.
+  if (context_["source_hash"] == "")
+    context_["source_hash"] = digest(text(std::ifstream("/proc/self/exe").rdbuf()));
   context_["plan_hash"] = plan_digest(plans);
   const Input* input = plans.front().point.input.get();
   context_["input"] = input != nullptr ? std::filesystem::path(input->path).filename() : "";
@@ -164,6 +168,8 @@ void ResultFile::add(const PointPlan& plan, const PointResult& result) {
                   {"real_time", rounded(options.in_time_unit(sample.seconds))},
                   {"cpu_time", rounded(options.in_time_unit(sample.cpu_seconds))},
                   {"time_unit", options.time_unit}});
+      if (sample.gpu_seconds) row["gpu_time_us"] = rounded(1e6 * *sample.gpu_seconds);
+      if (sample.stream_seconds) row["stream_time_us"] = rounded(1e6 * *sample.stream_seconds);
       if (outcome.best_setting) row["best_setting"] = true;
       for (const auto& [name, value] : outcome.counters) {
         if (!std::isfinite(value)) continue;

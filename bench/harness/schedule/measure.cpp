@@ -107,7 +107,9 @@ class PointRun {
     if (harness_.neighbour != nullptr) return;
     TimedCase& pilot = cases_[baseline - cases.begin()];
     pilot.check_first_run(*workload_);
-    if (!pilot.is_active() || pilot.counters().at("first_run_us") < 1e6 * kLongRunSeconds) return;
+    if (!pilot.is_active() || pilot.counters().count("passes") == 0 ||
+        pilot.counters().at("first_run_us") < 1e6 * kLongRunSeconds)
+      return;
 
     const double passes = pilot.counters().at("passes");
     std::vector<std::optional<double>> seconds;
@@ -151,9 +153,9 @@ class PointRun {
 
   void check_many_runs() {
     if (result_.out_of_time) return;
-    const double most_seconds =
-        std::min(harness_.options.deadline_seconds, allowed_.sampling_seconds / 2);
-    few_checks_ = look_for_rare_slips(harness_.study, plan_, sampler_, cases_, most_seconds);
+    few_checks_ =
+        look_for_rare_slips(harness_.study, plan_, sampler_, cases_,
+                            harness_.options.deadline_seconds, allowed_.sampling_seconds / 2);
   }
 
   std::vector<size_t> next_round(const Stopwatch& sampling) {

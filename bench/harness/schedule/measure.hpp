@@ -20,6 +20,9 @@ struct Sample {
   double seconds = 0;
   double cpu_seconds = 0;
   int64_t runs = 0;
+  /// For a race's variant: one job on the GPU alone, and one in a stream of them.
+  std::optional<double> gpu_seconds = {};
+  std::optional<double> stream_seconds = {};
 };
 
 struct Outcome {

@@ -187,7 +187,7 @@ Grid requested_grid(const Study& study, const Options& options, Point& blank) {
   for (const std::string& assignment : options.sets) add_to_grid(study, assignment, grid);
   if (options.input.empty()) return grid;
   if (!study.read_input) throw BadInput(text(study.name, " takes no --input"));
-  blank.input = std::make_shared<Input>(read_input_file(options.input));
+  blank.input = study.input ? study.input : std::make_shared<Input>(read_text(options.input));
   const Grid fixed = parse_grid(study, study.read_input(*blank.input));
   for (const auto& [axis, values] : fixed) {
     if (grid.count(axis) != 0 && grid[axis] != values) {

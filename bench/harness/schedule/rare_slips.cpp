@@ -10,13 +10,15 @@ namespace {
 constexpr double kSecondsToShare = 1.5;
 /// A tie reaches to 10%, and noise a little further.
 constexpr double kWithinReach = 1.2;
+/// No verdict takes a graph that gains less over its own variant.
+constexpr double kLeastGain = 1.03;
 
 }  // namespace
 
 std::vector<PointCondition> look_for_rare_slips(const Study& study, const PointPlan& plan,
                                                 const Sampler& sampler,
                                                 std::vector<TimedCase>& cases,
-                                                double most_seconds) {
+                                                double deadline_seconds, double budget_seconds) {
   if (!study.users_code) return {};
   std::vector<double> seconds(cases.size(), INFINITY);
   size_t active = 0;
@@ -29,7 +31,11 @@ std::vector<PointCondition> look_for_rare_slips(const Study& study, const PointP
     seconds[index] = outcome.median_seconds();
   }
   const auto may_be_recommended = [&](size_t index) {
+    const auto graph = study.users_code->graphs.find(plan.cases[index].strategy.name);
     for (size_t other = 0; other < cases.size(); ++other) {
+      const bool is_its_variant = graph != study.users_code->graphs.end() &&
+                                  graph->second == plan.cases[other].strategy.name;
+      if (is_its_variant && seconds[other] < kLeastGain * seconds[index]) return false;
       const bool is_ahead = kWithinReach * seconds[other] < seconds[index];
       if (is_ahead && can_replace(plan.cases[other].strategy, plan.cases[index].strategy))
         return false;
@@ -45,13 +51,15 @@ std::vector<PointCondition> look_for_rare_slips(const Study& study, const PointP
     const bool is_users = study.users_code->strategies.count(entry.strategy.name) != 0;
     const bool is_due = std::isfinite(seconds[index]) && !entry.has_had_enough_checks;
     const bool is_leading = is_users && may_be_recommended(index);
-    const double share = std::min(kSecondsToShare / static_cast<double>(active), most_seconds);
-    each.check_many_runs(is_leading || (is_users && is_due) ? most_seconds : share);
+    const double share = kSecondsToShare / static_cast<double>(active);
+    const double of_others =
+        is_users && is_due ? deadline_seconds : std::min(share, deadline_seconds);
+    each.check_many_runs(is_leading ? budget_seconds : std::min(of_others, budget_seconds));
     if (is_leading && each.is_active() && !each.has_had_enough_checks()) {
       conditions.push_back({"few_checks", text(entry.strategy.name, " was checked in fewer than ",
                                                kRunsToCatchARareSlip,
                                                " runs, so a rare slip may have passed; a longer "
-                                               "--deadline or --budget gives the time for more")});
+                                               "--budget gives the time for more")});
     }
   }
   return conditions;

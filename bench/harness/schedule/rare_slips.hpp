@@ -8,11 +8,12 @@
 
 namespace stratbench::bench {
 
-/// Every case gets a share of a second or two. A strategy of the user's that may be recommended
-/// here, or that has not had enough checks at any size, gets up to `most_seconds`. Returns a
-/// condition for each that may be recommended and has still not had enough.
+/// Every case gets a share of a second or two, and a strategy of the user's that has not had enough
+/// checks at any size gets up to the deadline. One that may be recommended here gets all that it
+/// needs, unless the budget ends first. Returns a condition for each to which that has happened.
 std::vector<PointCondition> look_for_rare_slips(const Study& study, const PointPlan& plan,
                                                 const Sampler& sampler,
-                                                std::vector<TimedCase>& cases, double most_seconds);
+                                                std::vector<TimedCase>& cases,
+                                                double deadline_seconds, double budget_seconds);
 
 }  // namespace stratbench::bench

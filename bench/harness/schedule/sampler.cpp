@@ -35,13 +35,21 @@ double lower_quartile(std::vector<double> samples) {
   return samples.empty() ? 0 : samples[samples.size() / 4];
 }
 
-/// The quickest so far, or the first while there are no samples.
+/// The quickest so far, or the first while there are no samples. Among those whose whole jobs are
+/// level, the steadier clock of the GPU alone decides.
 std::optional<size_t> best_setting(const std::vector<size_t>& settings,
                                    const Sampler::Histories& histories) {
-  const auto best = std::min_element(settings.begin(), settings.end(), [&](size_t a, size_t b) {
-    return lower_quartile(histories[a].seconds) < lower_quartile(histories[b].seconds);
-  });
-  return best != settings.end() ? std::optional(*best) : std::nullopt;
+  const auto whole = [&](size_t index) { return lower_quartile(histories[index].seconds); };
+  const auto on_gpu = [&](size_t index) { return lower_quartile(histories[index].gpu_seconds); };
+  const auto quickest = std::min_element(settings.begin(), settings.end(),
+                                         [&](size_t a, size_t b) { return whole(a) < whole(b); });
+  if (quickest == settings.end()) return std::nullopt;
+  size_t best = *quickest;
+  for (const size_t index : settings) {
+    const bool is_level = whole(index) < kLevel * whole(*quickest);
+    if (is_level && on_gpu(index) > 0 && on_gpu(index) < on_gpu(best)) best = index;
+  }
+  return best;
 }
 
 /// Whether the choice between the two might change, and would matter.

@@ -27,6 +27,7 @@ struct SampleHistory {
   bool is_active = true;
   std::vector<double> seconds;
   double seconds_per_sample = 0;  ///< What one more would cost.
+  std::vector<double> gpu_seconds = {};
 };
 
 class Sampler {

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from stratbench_plots.analysis.ranges import all_slices, share_between
+from stratbench_plots.analysis.statistics import Timing
 from stratbench_plots.analysis.verdicts import Entry, Judged
 from stratbench_plots.model import Axis, Study, Value
 
@@ -39,15 +40,27 @@ def _blend(low: tuple[float, Estimate], high: tuple[float, Estimate], x: float) 
     """Settings and one-off costs are the nearer side's."""
     (x0, left), (x1, right) = low, high
     share = share_between(x0, x1, x)
+
+    def between(first: Timing, second: Timing) -> Timing:
+        timing = first.towards(second, share)
+        return timing.scaled(
+            time_between((x0, first.median), (x1, second.median), x) / timing.median
+        )
+
     entries = {}
     for name, nearer in (left if share <= 0.5 else right).entries.items():
         if name in left.entries and name in right.entries and nearer.strategy.holds_between_sizes:
             first, second = left.entries[name], right.entries[name]
-            timing = first.timing.towards(second.timing, share)
-            time = time_between((x0, first.time), (x1, second.time), x)
+            on_gpu, in_stream = None, None
+            if first.on_gpu and second.on_gpu:
+                on_gpu = between(first.on_gpu, second.on_gpu)
+            if first.in_stream and second.in_stream:
+                in_stream = time_between((x0, first.in_stream), (x1, second.in_stream), x)
             entries[name] = replace(
                 nearer,
-                timing=timing.scaled(time / timing.median),
+                timing=between(first.timing, second.timing),
+                on_gpu=on_gpu,
+                in_stream=in_stream,
                 disagrees=first.disagrees or second.disagrees,
             )
     # A curve is taken to wander as a random walk does that is pinned at both ends.

@@ -74,7 +74,7 @@ def all_slices(study: Study, judged: list[Judged]) -> list[Slice]:
 def _lead(along: Slice, common: list[str], first: int, last: int) -> Lead:
     """A point that is too noisy rules strategies out, but only the others can name the leader."""
     decided = [e.verdict for e in along.points[first : last + 1] if e.verdict.recommends_one]
-    named = (name for verdict in decided for name in verdict.leader_names if name in common)
+    named = (name for verdict in decided for name in verdict.as_good_names if name in common)
     return Lead(next(named, ""), first, last)
 
 
@@ -86,7 +86,7 @@ def _is_close_behind(verdict: Verdict, name: str) -> bool:
 def leads(along: Slice) -> list[Lead]:
     """The fewest stretches in each of which one strategy is always among the leaders."""
     # No lead runs through a point at which the answers disagree.
-    leaders = [[""] if e.verdict.is_disagreement else e.verdict.leader_names for e in along.points]
+    leaders = [[""] if e.verdict.is_disagreement else e.verdict.as_good_names for e in along.points]
     for index in range(1, len(leaders) - 1):
         # One point that is narrowly against both its neighbours is taken for noise.
         around = [name for name in leaders[index - 1] if name in leaders[index + 1]]

@@ -183,6 +183,13 @@ def _test_rule(rule: Mapping[str, Any], run: Run) -> Finding:
     return Finding(rule["rule"], "depends", evidence, noisy, depends_on)
 
 
+def _rules() -> Any:
+    return json.loads(Path(__file__).with_suffix(".json").read_bytes())
+
+
+def studies_with_rules() -> set[str]:
+    return {test["study"] for rule in _rules() for test in rule["tests"]}
+
+
 def weigh_rules(run: Run) -> list[Finding]:
-    rules = json.loads(Path(__file__).with_suffix(".json").read_bytes())
-    return [_test_rule(rule, run) for rule in rules]
+    return [_test_rule(rule, run) for rule in _rules()]

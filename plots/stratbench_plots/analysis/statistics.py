@@ -14,6 +14,12 @@ from itertools import accumulate
 NOISE_BAND = 0.03
 """A gap counts only if its whole interval lies beyond this."""
 
+GPU_BAND = 0.02
+"""The GPU's own clock is steadier. A gap of this size counts, if its interval lies beyond half."""
+
+# Where a graph's nodes and a kernel's code lie in memory moves its time by about this much.
+_LEAST_MICROSECONDS_ON_GPU = 0.04
+
 TIE_BAND = 0.10
 """Two times are known to be close only if the whole interval of their ratio lies within this."""
 
@@ -139,6 +145,13 @@ def ratio(dividend: Timing, divisor: Timing) -> Ratio:
 
 def clearly_faster(one: Timing, other: Timing) -> bool:
     return ratio(other, one).clearly_above_one
+
+
+def clearly_faster_on_gpu(one: Timing | None, other: Timing | None) -> bool:
+    if one is None or other is None or other.median - one.median < _LEAST_MICROSECONDS_ON_GPU:
+        return False
+    gain = ratio(other, one)
+    return round(gain.value, 2) >= 1 + GPU_BAND and gain.low > 1 + GPU_BAND / 2
 
 
 def hardly_slower(one: Timing, other: Timing) -> bool:

@@ -6,7 +6,15 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from stratbench_plots.analysis.statistics import Ratio, Timing, clearly_faster, hardly_slower, ratio
+from stratbench_plots.analysis.statistics import (
+    NOISE_BAND,
+    Ratio,
+    Timing,
+    clearly_faster,
+    clearly_faster_on_gpu,
+    hardly_slower,
+    ratio,
+)
 from stratbench_plots.model import Case, Point, Result, Strategy, Study, Value
 from stratbench_plots.reader import TWIN
 
@@ -21,12 +29,15 @@ class Entry:
     cpu_time: float | None
     """None where the host's CPU clock is too coarse to tell."""
     one_off: float
-    """The constructor, and what the first run took beyond a usual one."""
+    """The constructor, and what the first call and the first run took beyond usual ones."""
     counters: Mapping[str, float]
     largest_error: float | None = None
     """From the reference's answer or the first variant's, where those were compared."""
     disagrees: bool = False
     """Whether that is too much for rounding, and nothing says which of the two is right."""
+    on_gpu: Timing | None = None
+    in_stream: float | None = None
+    """For a race's variant: one job on the GPU alone, and one in a stream of them."""
 
     @property
     def name(self) -> str:
@@ -57,12 +68,16 @@ def best_setting(strategy: Strategy, cases: list[Case]) -> Entry:
     timing = Timing.of(case.times[spent:])
     counters = dict(case.counters)
     one_off = counters.pop("setup_us", 0) + max(counters.pop("first_run_us", 0) - timing.median, 0)
+    one_off += counters.pop("first_call_us", 0)
     cpu_time = None if case.cpu_clock_is_too_coarse else statistics.fmean(case.cpu_times[spent:])
     largest_error = counters.pop("largest_error", None)
     disagrees = bool(counters.pop("disagrees", 0)) or strategy.disagrees_everywhere
+    on_gpu = Timing.of(case.gpu_times) if case.gpu_times else None
+    in_stream = statistics.median(case.stream_times) if case.stream_times else None
     return Entry(
-        strategy, case.setting, timing, cpu_time, one_off, counters, largest_error, disagrees
-    )
+        strategy, case.setting, timing, cpu_time, one_off, counters, largest_error, disagrees,
+        on_gpu, in_stream,
+    )  # fmt: skip
 
 
 def _as_judged_at(point: Point, strategy: Strategy) -> Strategy:
@@ -105,6 +120,10 @@ class Verdict:
     """Those that leave gaps in their output, which is not the job, unless the user allows it."""
     slack: float = 0
     """Between measured points, the logarithm of the error that interpolating may add."""
+    behind_on_gpu: tuple[Entry, ...] = ()
+    """Those whose whole jobs are level with the leaders', and whose kernels are slower."""
+    without_graphs: "Verdict | None" = None
+    """If the variants were raced as graphs too, the race of the variants themselves."""
 
     @property
     def choice(self) -> Entry:
@@ -129,7 +148,38 @@ class Verdict:
 
     @property
     def unbeaten_names(self) -> list[str]:
-        return [entry.name for entry in self.leaders + self.unplaced]
+        return self.as_good_names + [entry.name for entry in self.unplaced]
+
+    @property
+    def as_good_names(self) -> list[str]:
+        """The leaders, and their graphs if those are no better and no worse."""
+        graphs = ((each, self.graph_of(each)) for each in self.leaders)
+        return self.leader_names + [
+            graph.name
+            for each, graph in graphs
+            if graph and graph not in self.leaders + self.unplaced
+            if not clearly_faster(each.timing, graph.timing)
+        ]
+
+    @property
+    def of_variants(self) -> "Verdict":
+        """Which variant to use, whether as a graph or not."""
+        return self.without_graphs or self
+
+    def graph_of(self, variant: Entry) -> Entry | None:
+        graphs = (e for e in self.entries.values() if e.strategy.graph_of == variant.name)
+        return next(graphs, None)
+
+    def variant_of(self, entry: Entry) -> Entry:
+        return self.entries.get(entry.strategy.graph_of, entry)
+
+    @property
+    def quicker_on_gpu(self) -> Entry | None:
+        """A variant that loses as a whole job, although its kernels beat those of the choice."""
+        own = self.variant_of(self.choice).on_gpu
+        quicker = (e for e in self._eligible if clearly_faster_on_gpu(e.on_gpu, own))
+        others = (e for e in quicker if self.variant_of(e) is e)
+        return min(others, key=lambda e: e.on_gpu.median if e.on_gpu else 0, default=None)
 
     @property
     def leader_names(self) -> list[str]:
@@ -165,10 +215,15 @@ class Verdict:
 
     @property
     def uses_to_repay(self) -> int | None:
-        """The jobs after which the choice, one-off cost included, is ahead of the baseline."""
-        if self.baseline is None or not clearly_faster(self.choice.timing, self.baseline.timing):
-            return None
-        return uses_to_repay(self.choice, self.baseline)
+        """The jobs after which the choice has repaid its one-off costs: a graph against its own
+        variant, and that against the baseline."""
+        variant = self.variant_of(self.choice)
+        uses = [
+            uses_to_repay(faster, slower)
+            for faster, slower in ((self.choice, variant), (variant, self.baseline))
+            if slower and clearly_faster(faster.timing, slower.timing)
+        ]
+        return max(uses, default=None)
 
     @property
     def without_sacrifice(self) -> "Verdict | None":
@@ -190,6 +245,62 @@ class Verdict:
         return decide(on_gpu, allow_gaps=True) if self.choice.strategy.on_cpu else None
 
 
+def _by_whole_jobs(listed: list[Entry], blank: Verdict) -> Verdict:
+    unbeaten = [e for e in listed if not any(clearly_faster(o.timing, e.timing) for o in listed)]
+    if len(unbeaten) == 1:
+        return replace(blank, outcome="winner", leaders=tuple(unbeaten))
+    close = [
+        each
+        for each in unbeaten
+        if all(other is each or hardly_slower(each.timing, other.timing) for other in unbeaten)
+    ]
+    if len(close) > 1:
+        unplaced = tuple(each for each in unbeaten if each not in close)
+        return replace(blank, outcome="tie", leaders=tuple(close), unplaced=unplaced)
+    unbeaten.sort(key=lambda entry: entry.time)
+    return replace(blank, outcome="too noisy", leaders=tuple(unbeaten))
+
+
+def _by_both_clocks(listed: list[Entry], blank: Verdict) -> Verdict:
+    """Among those that no whole job beats, a quicker kernel decides, unless its own job may well
+    be the slower one."""
+    verdict = _by_whole_jobs(listed, blank)
+    unbeaten = [each for each in listed if each in verdict.leaders + verdict.unplaced]
+
+    def beats(one: Entry, other: Entry) -> bool:
+        is_level = (
+            hardly_slower(one.timing, other.timing) or one.time < (1 + NOISE_BAND) * other.time
+        )
+        return is_level and clearly_faster_on_gpu(one.on_gpu, other.on_gpu)
+
+    behind = tuple(each for each in unbeaten if any(beats(other, each) for other in unbeaten))
+    if not behind:
+        return verdict
+    rest = [each for each in unbeaten if each not in behind]
+    return _by_whole_jobs(rest, replace(blank, behind_on_gpu=behind))
+
+
+def _with_graphs(listed: list[Entry], blank: Verdict) -> Verdict:
+    """First which variant, and then whether its graph pays. Another variant's graph is taken only
+    if it beats both."""
+    graphs = [each for each in listed if blank.variant_of(each) is not each]
+    variants = _by_both_clocks([each for each in listed if each not in graphs], blank)
+    if not graphs:
+        return variants
+    blank = replace(blank, without_graphs=variants)
+    if not variants.recommends_one:
+        return _by_both_clocks(listed, blank)
+    chosen, own = variants.choice, variants.graph_of(variants.choice)
+    forms = [each for each in (chosen, own) if each]
+    if ahead := [g for g in graphs if all(clearly_faster(g.timing, f.timing) for f in forms)]:
+        return _by_both_clocks(ahead, blank)
+    if own is None or not clearly_faster(own.timing, chosen.timing):
+        return replace(variants, without_graphs=variants)
+    of_leaders = filter(None, map(variants.graph_of, variants.leaders))
+    level = tuple(each for each in of_leaders if not clearly_faster(own.timing, each.timing))
+    return replace(blank, outcome="tie" if level[1:] else "winner", leaders=level)
+
+
 def decide(
     entries: Iterable[Entry], baseline: Entry | None = None, allow_gaps: bool = False
 ) -> Verdict | None:
@@ -201,21 +312,8 @@ def decide(
     left_out: tuple[Entry, ...] = ()
     if not allow_gaps and (dense := [each for each in listed if not each.strategy.leaves_gaps]):
         listed, left_out = dense, tuple(each for each in listed if each.strategy.leaves_gaps)
-    if any(entry.disagrees for entry in listed):
-        return Verdict(by_name, "disagree", tuple(listed), (), baseline, left_out)
-    unbeaten = [e for e in listed if not any(clearly_faster(o.timing, e.timing) for o in listed)]
-    if len(unbeaten) == 1:
-        return Verdict(by_name, "winner", tuple(unbeaten), (), baseline, left_out)
-    close = [
-        each
-        for each in unbeaten
-        if all(other is each or hardly_slower(each.timing, other.timing) for other in unbeaten)
-    ]
-    if len(close) > 1:
-        unplaced = tuple(each for each in unbeaten if each not in close)
-        return Verdict(by_name, "tie", tuple(close), unplaced, baseline, left_out)
-    unbeaten.sort(key=lambda entry: entry.time)
-    return Verdict(by_name, "too noisy", tuple(unbeaten), (), baseline, left_out)
+    blank = Verdict(by_name, "disagree", tuple(listed), (), baseline, left_out)
+    return blank if any(entry.disagrees for entry in listed) else _with_graphs(listed, blank)
 
 
 @dataclass(frozen=True)

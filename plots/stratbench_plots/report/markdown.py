@@ -38,7 +38,7 @@ def _row(cells: Iterable[str | Link]) -> str:
     return f"| {' | '.join(shown)} |"
 
 
-def _pieces(blocks: Iterable[Block]) -> Iterator[str]:
+def _pieces(blocks: Iterable[Block], to_top: str = "") -> Iterator[str]:
     for block in blocks:
         match block:
             case Heading(level, text):
@@ -51,10 +51,10 @@ def _pieces(blocks: Iterable[Block]) -> Iterator[str]:
                 yield "\n".join([_row(head), "|" + "---|" * len(head), *map(_row, rows)])
             case Pictures(pictures):
                 for each in pictures:
-                    yield f"![{escape(each.description)}](../{PICTURE_FOLDER}/{each.name}.svg)"
+                    yield f"![{escape(each.description)}]({to_top}{PICTURE_FOLDER}/{each.name}.svg)"
             case Fold(title, inner):
                 yield f"<details><summary>{html.escape(' '.join(title.split()))}</summary>"
-                yield from _pieces(inner)
+                yield from _pieces(inner, to_top)
                 yield "</details>"
 
 
@@ -64,5 +64,5 @@ def to_markdown(blocks: Sequence[Block]) -> dict[str, str]:
     for each in blocks:
         if isinstance(each, Section):
             top = [f"# {escape(each.title)}", "[All answers](../report.md)"]
-            pages[f"{PAGE_FOLDER}/{each.anchor}.md"] = [*top, *_pieces(each.blocks)]
+            pages[f"{PAGE_FOLDER}/{each.anchor}.md"] = [*top, *_pieces(each.blocks, "../")]
     return {path: "\n\n".join([MARK, *pieces]) + "\n" for path, pieces in pages.items()}

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from stratbench_plots.analysis.nodes import OddNode, alike_groups, odd_nodes
-from stratbench_plots.analysis.rules import weigh_rules
+from stratbench_plots.analysis.rules import studies_with_rules, weigh_rules
 from stratbench_plots.analysis.statistics import NOISE_BAND, TIE_BAND
 from stratbench_plots.analysis.verdicts import judge
 from stratbench_plots.figures.style import assign_looks
@@ -71,6 +71,8 @@ def _answers(studies: list[list[Measured]], several: bool) -> Iterator[Block]:
 
 
 def _rules(runs: Sequence[Run]) -> Iterator[Block]:
+    if studies_with_rules().isdisjoint(name for run in runs for name in run.results):
+        return
     yield Heading(2, "Rules of thumb", "rules-of-thumb")
     yield Paragraph("Advice that is still found online, tested against these measurements.")
     for run in [run for run in runs if run.machine != "no GPU"] or runs[:1]:
@@ -108,18 +110,19 @@ def outline(runs: Sequence[Run], notice: str = "") -> list[Block]:
             studies.setdefault(name, []).append(Measured(run.label, prefix, result, judge(result)))
     looks = assign_looks(each.result.study for measured in studies.values() for each in measured)
 
-    title = f"stratbench on {shown[0].label}" if len(shown) == 1 else "stratbench"
-    blocks: list[Block] = [Heading(1, title)]
-    warnings = [notice] * bool(notice) + node_findings(odd) + warnings_of(runs)
-    blocks += [Paragraph(text, warning=True) for text in warnings]
     ordered = sorted(studies.values(), key=lambda each: max(m.result.study.order for m in each))
-    blocks += [
-        *_answers(ordered, len(shown) > 1),
-        Fold("How to read this", [Paragraph(_HOW_TO_READ)]),
-    ]
+    sections = [study_section(measured, looks) for measured in ordered]
+    warnings = [notice] * bool(notice) + node_findings(odd) + warnings_of(runs)
+    warned = [Paragraph(text, warning=True) for text in warnings]
+    how_to_read = Fold("How to read this", [Paragraph(_HOW_TO_READ)])
+    ending = [*_rules(shown), Heading(2, "Machines"), _machines(runs)]
+    if len(ordered) == 1 and ordered[0][0].result.study.is_race and len(shown) == len(runs):
+        return [Heading(1, sections[0].title), *warned, *sections[0].blocks, how_to_read, *ending]
+
+    title = f"stratbench on {shown[0].label}" if len(shown) == 1 else "stratbench"
+    blocks = [Heading(1, title), *warned, *_answers(ordered, len(shown) > 1), how_to_read]
     if len(shown) < len(runs):
         blocks.append(Paragraph(f"{len(shown)} of {len(runs)} runs are shown; the CSV has all."))
     if not odd and any(len(group) > 1 for group in alike_groups(list(runs))):
         blocks.append(Paragraph("No run differs from the others on the same kind of machine."))
-    blocks += [study_section(measured, looks) for measured in ordered]
-    return [*blocks, *_rules(shown), Heading(2, "Machines"), _machines(runs)]
+    return [*blocks, *sections, *ending]

@@ -77,7 +77,9 @@ def _verdict_tables(each: Measured) -> Iterator[Block]:
     if (shown := headline(study, each.judged)) is None:
         return
     yield from tables.declared(study, each.judged)
-    yield Fold(f"Every strategy at {_point_title(study, shown)}", [tables.standings(study, shown)])
+    if not study.is_race:
+        title = f"Every strategy at {_point_title(study, shown)}"
+        yield Fold(title, [tables.standings(study, shown)])
     if (leads := tables.leads(study, each.judged)).rows:
         yield Fold("Ranges and crossovers", [leads])
     yield Fold("The verdict at each point", [tables.verdicts(study, each.judged)])
@@ -110,24 +112,37 @@ def _machine_part(each: Measured) -> Iterator[Block]:
         yield Fold(counted(skipped, "skipped case"), [tables.untimed(result, failed=False)])
 
 
-def _blocks(measured: list[Measured], looks: Mapping[str, Look]) -> Iterator[Block]:
-    study = measured[0].result.study
-    for each in measured if study.has_winners else ():
+def _rankings(measured: list[Measured]) -> Iterator[Block]:
+    for each in measured:
+        if shown := headline(each.result.study, each.judged):
+            place = _point_title(each.result.study, shown)
+            yield Paragraph(f"Ranked on {each.label}, at {place}.")
+            yield tables.standings(each.result.study, shown)
+
+
+def _answers(measured: list[Measured]) -> Iterator[Block]:
+    for each in measured if measured[0].result.study.has_winners else ():
         answer = each.answer
         if answer and each is measured[0]:
             yield Paragraph(" ".join([answer.sentence, *answer.elsewhere]))
         yield Paragraph(_summary(each))
         if box := answer and picker(answer, each.label):
             yield box
-    yield from _pictures(measured, looks)
+
+
+def _blocks(measured: list[Measured], looks: Mapping[str, Look]) -> Iterator[Block]:
+    study = measured[0].result.study
+    if study.is_race:
+        yield from [*_rankings(measured), *_pictures(measured, looks), *_answers(measured)]
+    else:
+        yield from [*_answers(measured), *_pictures(measured, looks)]
     for each in measured:
         if len(measured) > 1:
             yield Heading(3, f"{study.name} on {each.label}")
         yield from _machine_part(each)
     sources = [Source(name, text) for name, text in study.sources.items()]
-    yield Fold(
-        "The strategies, simplest first, and their source", [tables.strategies(study), *sources]
-    )
+    title = "The strategies, simplest first" + ", and their source" * bool(sources)
+    yield Fold(title, [tables.strategies(study), *sources])
 
 
 def study_section(measured: list[Measured], looks: Mapping[str, Look]) -> Section:

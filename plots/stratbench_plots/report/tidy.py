@@ -43,7 +43,9 @@ def _rows(case: Case, shared: Row) -> Iterator[Row]:
     if case.error:
         yield shared
     for number, (time, cpu) in enumerate(zip(case.times, case.cpu_times, strict=True)):
-        yield shared | {"repetition": number, "time_us": time, "cpu_time_us": cpu}
+        row = shared | {"repetition": number, "time_us": time, "cpu_time_us": cpu}
+        further = {"gpu_time_us": case.gpu_times, "stream_time_us": case.stream_times}
+        yield row | {name: times[number] for name, times in further.items() if times[number:]}
 
 
 def to_csv(runs: Sequence[Run]) -> str:
@@ -54,10 +56,10 @@ def to_csv(runs: Sequence[Run]) -> str:
         for point in result.points
         for case in point.cases
     ]
-    columns = dict.fromkeys(_FIXED) | {name: None for _, shared in cases for name in shared}
+    rows = [row for case, shared in cases for row in _rows(case, shared)]
+    columns = dict.fromkeys(_FIXED) | {name: None for row in rows for name in row}
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(map(_cell, columns))
-    for case, shared in cases:
-        writer.writerows([_cell(row.get(name)) for name in columns] for row in _rows(case, shared))
+    writer.writerows([_cell(row.get(name)) for name in columns] for row in rows)
     return text.getvalue()

@@ -86,7 +86,7 @@ class Answer:
             if not 0 <= index < len(along.points):
                 return False
             verdict = along.points[index].verdict
-            return verdict.recommends_one and self.verdict.choice.name in verdict.leader_names
+            return verdict.recommends_one and self.verdict.choice.name in verdict.as_good_names
 
         first = last = self._index_in(along) or 0
         while leads_at(first - 1):

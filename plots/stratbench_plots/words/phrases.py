@@ -4,8 +4,15 @@ import math
 from collections import Counter
 
 from stratbench_plots.analysis.ranges import Crossover, Slice, crossovers, leads
-from stratbench_plots.analysis.statistics import Ratio, Timing
-from stratbench_plots.analysis.verdicts import Entry, Verdict, twin_outcomes
+from stratbench_plots.analysis.statistics import (
+    Ratio,
+    Timing,
+    clearly_faster,
+    clearly_faster_on_gpu,
+    hardly_slower,
+    ratio,
+)
+from stratbench_plots.analysis.verdicts import Entry, Verdict, twin_outcomes, uses_to_repay
 from stratbench_plots.model import Axis, Point, Result, Study
 from stratbench_plots.quantities import counted, duration, rate, times
 
@@ -14,12 +21,12 @@ def listed(words: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
-def with_interval(ratio: Ratio | None) -> str:
-    if ratio is None:
+def with_interval(gain: Ratio | None) -> str:
+    if gain is None:
         return ""
-    if not math.isfinite(ratio.high):
-        return f"{times(ratio.value)} (too few samples for an interval)"
-    return f"{times(ratio.value)} ({times(ratio.low)} to {times(ratio.high)})"
+    if not math.isfinite(gain.high):
+        return f"{times(gain.value)} (too few samples for an interval)"
+    return f"{times(gain.value)} ({times(gain.low)} to {times(gain.high)})"
 
 
 def time_interval(timing: Timing) -> str:
@@ -54,8 +61,8 @@ def gain_over_baseline(verdict: Verdict) -> str:
         return "the baseline has no time here"
     if not verdict.recommends_one and verdict.baseline in verdict.leaders:
         return "not known"
-    if ratio := verdict.gain_over(verdict.baseline):
-        return f"{with_interval(ratio)} over {verdict.baseline.name}"
+    if over_baseline := verdict.gain_over(verdict.baseline):
+        return f"{with_interval(over_baseline)} over {verdict.baseline.name}"
     return "none: the baseline is as good as any"
 
 
@@ -164,9 +171,62 @@ def caveats(verdict: Verdict) -> list[str]:
             f"{gaps.name} is {times(verdict.choice.time / gaps.time)} faster, but leaves gaps in "
             "its output; `advise --allow-gaps` admits it."
         )
-    if uses := verdict.uses_to_repay:
-        cost = duration(verdict.choice.one_off)
-        sentences.append(f"Its one-off cost of {cost} is repaid after {counted(uses, 'use')}.")
+    return sentences + of_clocks_and_graphs(verdict) + repayment(verdict)
+
+
+def repayment(verdict: Verdict) -> list[str]:
+    """Of the variant's own one-off cost. That of a graph is given with the graph."""
+    variant, baseline = verdict.variant_of(verdict.choice), verdict.baseline
+    if baseline is None or not clearly_faster(variant.timing, baseline.timing):
+        return []
+    cost, uses = duration(variant.one_off), counted(uses_to_repay(variant, baseline), "use")
+    if variant is verdict.choice:
+        return [f"Its one-off cost of {cost} is repaid after {uses}."]
+    return [f"{variant.name} itself has a one-off cost of {cost}, which is repaid after {uses}."]
+
+
+def _gain_on_gpu(faster: Entry, slower: Entry) -> str:
+    assert faster.on_gpu
+    assert slower.on_gpu
+    return with_interval(ratio(slower.on_gpu, faster.on_gpu))
+
+
+def _what_a_graph_gains(variant: Entry, graph: Entry) -> str:
+    gain = ratio(variant.timing, graph.timing)
+    if gain.clearly_above_one:
+        cost = duration(max(graph.one_off - variant.one_off, 0))
+        return (
+            f"A graph of {variant.name} pays: it gains {with_interval(gain)}, and its cost of "
+            f"{cost} is repaid after {counted(uses_to_repay(graph, variant), 'use')}."
+        )
+    if hardly_slower(variant.timing, graph.timing):
+        return f"A graph of {variant.name} does not pay."
+    return f"It is too noisy to say whether a graph of {variant.name} pays."
+
+
+def of_clocks_and_graphs(verdict: Verdict) -> list[str]:
+    """For a race: what the GPU's own clock adds, and whether a graph pays."""
+    variants, sentences = verdict.of_variants, []
+    if verdict.is_disagreement:
+        return []
+    chosen, final = variants.choice, verdict.variant_of(verdict.choice)
+    slower = [e for e in variants.behind_on_gpu if clearly_faster_on_gpu(chosen.on_gpu, e.on_gpu)]
+    if slower and variants.recommends_one:
+        sentences.append(
+            f"The whole jobs are level, but on the GPU alone {chosen.name} is "
+            f"{_gain_on_gpu(chosen, slower[0])} as fast as {slower[0].name}."
+        )
+    if variants.recommends_one and (other := variants.quicker_on_gpu):
+        sentences.append(
+            f"The clocks disagree: on the GPU alone, {other.name} is {_gain_on_gpu(other, chosen)} "
+            f"as fast. Use {chosen.name} if you wait for each job, and {other.name} where the "
+            "host's time is hidden, in a large graph or behind longer kernels."
+        )
+    for variant in [chosen] * variants.recommends_one + [final] * (final is not chosen):
+        if graph := verdict.graph_of(variant):
+            sentences.append(_what_a_graph_gains(variant, graph))
+    if verdict.recommends_one and final is not chosen:
+        sentences.append(f"So the quickest way of all is {verdict.choice.title}.")
     return sentences
 
 

@@ -11,7 +11,8 @@ from stratbench.gpus import installed_gpus
 from stratbench.places import HOME, own_results
 from stratbench.printing import say, write
 from stratbench.running.binaries import find_binaries, plan
-from stratbench.running.one_point import measure_point, settings, target_of, why_not_measurable
+from stratbench.running.one_point import measure_point, recipe_of, settings, why_not_measurable
+from stratbench.running.recipes import Recipe, recall
 from stratbench_plots.analysis.advice import Limits, advise, wanted_point
 from stratbench_plots.analysis.statistics import Ratio
 from stratbench_plots.analysis.verdicts import Verdict
@@ -22,13 +23,13 @@ from stratbench_plots.words.terminal import verdict_lines
 
 def measured_now(name: str, sets: Sequence[str]) -> Result:
     """In a folder of its own, so that the user's whole sweep stays where it is."""
-    if (own := own_result(name)) and own.fact("run_with"):
-        target, study = target_of(own), own.study
+    if (own := own_result(name)) and (own.fact("run_with") or recall(own)):
+        recipe, study = recipe_of(own), own.study
     else:
-        target, study = [name], plan(find_binaries([name])[0], []).study
+        recipe, study = Recipe([name]), plan(find_binaries([name])[0], []).study
     values = wanted_point(study, sets)
     say(f"Measuring {study.name} at {study.describe(values) or 'its only point'}", err=True)
-    return measure_point(target, study, values, own_results() / "advised")
+    return measure_point(recipe, study, values, own_results() / "advised")
 
 
 def _locate(file: str) -> str:
@@ -100,6 +101,10 @@ def _as_json(reply: Reply) -> dict[str, object]:
         "gain_over_rival": _gain_as_json(verdict.gain_over(rival)),
         "for_any_problem": general and _in_brief(general),
         "uses_to_repay": verdict.uses_to_repay,
+        "variant": verdict.variant_of(choice).name,
+        "as_graph": verdict.variant_of(choice) is not choice,
+        "gpu_time_us": choice.on_gpu and choice.on_gpu.median,
+        "stream_time_us": choice.in_stream,
         "largest_error": choice.largest_error,
         "neighbour_lost_us": choice.neighbour_loss,
         "needs": choice.strategy.requirements,
@@ -116,7 +121,7 @@ def print_advice(result: Result, sets: Sequence[str], limits: Limits, as_json: b
         advice = advise(result, values, limits)
         is_measured = len(advice.sources) == 1
         not_measurable = "" if is_measured else why_not_measurable(study, values)
-        words = ["stratbench", "run", *target_of(result), *settings(study, values)]
+        words = ["stratbench", "run", *recipe_of(result).words, *settings(study, values)]
         command = None if not_measurable else shlex.join(words)
         reply = Reply(result, advice, not_measurable, command, installed_gpus(), _locate)
         lines = reply_lines(reply)

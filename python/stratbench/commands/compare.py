@@ -5,12 +5,13 @@ import math
 import statistics
 import tempfile
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
 from stratbench.places import results_at
 from stratbench.printing import say, write
-from stratbench.running.one_point import measure_point, target_of
+from stratbench.running.one_point import measure_point, recipe_of
 from stratbench_plots.analysis.comparison import Ruling, compare
 from stratbench_plots.analysis.slowdowns import Change
 from stratbench_plots.errors import BadInputError
@@ -37,7 +38,8 @@ def _measured_again(result: Result, suspects: Sequence[Change]) -> Iterator[tupl
         medians: dict[str, list[float]] = {}
         for _ in range(_MORE_RUNS if cases else 0):
             with tempfile.TemporaryDirectory(prefix="stratbench-") as folder:
-                target = [*target_of(result), *chosen, "--repetitions=9"]
+                recipe = recipe_of(result)
+                target = replace(recipe, words=[*recipe.words, *chosen, "--repetitions=9"])
                 again = measure_point(target, result.study, point.values, Path(folder))
             for key in ("gpu", "source_hash", "input_hash"):
                 if again.fact(key) != result.fact(key):

@@ -6,8 +6,6 @@ from typing import NoReturn
 
 from stratbench.running.binaries import (
     built_studies,
-    device_arguments,
-    find_binaries,
     plan,
     with_rare_types,
 )
@@ -15,16 +13,15 @@ from stratbench.running.request import Request
 from stratbench_plots.errors import BadInputError
 
 
-def become(request: Request, action: str, device: int | None) -> NoReturn:
+def become(request: Request, action: str) -> NoReturn:
     """With no process in between, a profiler, a pipe and a signal all reach the binary itself."""
     if len(request.targets) != 1:
         raise BadInputError(f"{action} takes one case: name one study and one --strategy")
-    binary = find_binaries(request.targets)[0]
+    binary = request.binaries[0]
     if binary in built_studies().values() and (found := plan(binary, [])).lacks_rare_types:
         # A pipe can be read only once, so nobody can tell beforehand what it will need.
         is_pipe = request.input is not None and request.input.is_fifo()
         if is_pipe or plan(binary, [action, *request.arguments]).needs_rare_types:
             binary = with_rare_types(binary, found.study.name)
-    arguments = request.arguments + device_arguments(device)
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    os.execv(binary, [str(binary), action, *arguments])
+    os.execv(binary, [str(binary), action, *request.arguments])

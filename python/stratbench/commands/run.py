@@ -1,16 +1,16 @@
 """`run`: measure, print the verdicts, and draw the report."""
 
 import shlex
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
 from stratbench.locks import exclusive
 from stratbench.places import DEFAULT_PUBLISHED, own_results
 from stratbench.printing import note, say
-from stratbench.running.binaries import describe, device_arguments, find_binaries
+from stratbench.running.binaries import describe
 from stratbench.running.measure import Effort, measure, result_path, set_aside
 from stratbench.running.ranks import own_rank
+from stratbench.running.recipes import remember
 from stratbench.running.request import Request
 from stratbench_plots.errors import BadInputError
 from stratbench_plots.model import Result
@@ -68,19 +68,11 @@ def _one_screen(
     return summary(shown, title, warning_lines(measured), [f"Detail: {command}", *ending])
 
 
-def run(
-    request: Request, device: int | None, folder: Path, resume: bool, effort: Effort, detail: bool
-) -> int:
-    # Opening the GPU takes a second, which passes while the arguments are checked.
-    with ThreadPoolExecutor(1) as pool:
-        described = pool.submit(describe, find_binaries(request.targets)[0], device)
-        plans = request.plans()
-        machine = described.result()
+def run(request: Request, folder: Path, resume: bool, effort: Effort, detail: bool) -> int:
+    plans = request.plans()
+    machine = describe(plans[0].binary, request.to_declare)
     if rank := own_rank():
         folder /= f"rank-{rank.number}"
-        if device is None and machine.devices > 1:
-            device = rank.on_node % machine.devices
-            machine = describe(plans[0].binary, device)
     if machine.why_no_gpu and "--require-gpu" in request.flags:
         raise BadInputError(f"--require-gpu: there is no usable GPU ({machine.why_no_gpu})")
     if machine.has_unusable_gpu and any(plan.needs_gpu for plan in plans):
@@ -98,7 +90,7 @@ def run(
         if not resume and (shelf := set_aside(folder, plans)):
             say(f"Earlier results are kept in {shelf}")
         try:
-            passed = measure(plans, device_arguments(device), folder, effort)
+            passed = measure(plans, folder, effort)
         except KeyboardInterrupt:
             say(f"Stopped. Finished points are in {folder}; add --resume to go on.", err=True)
             raise
@@ -106,6 +98,9 @@ def run(
         by_path = {result.path: result for result in results}
         paths = [(plan, result_path(folder, plan)) for plan in plans]
         measured = [(plan, by_path[path]) for plan, path in paths if path in by_path]
+        for plan, result in measured:
+            if plan.words:
+                remember(result, plan.words)
         published = _published([r.study.name for r in results]) if machine.why_no_gpu else []
         ending = []
         if effort.budget and (missing := [p.study.name for p, path in paths if not path.exists()]):

@@ -2,8 +2,11 @@
 
 import json
 import os
+import signal
 import subprocess
+import threading
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,11 +14,14 @@ from typing import Any
 from stratbench.building.cache import build, build_folder, build_in
 from stratbench.places import HOME
 from stratbench.printing import say
+from stratbench.running.ranks import own_rank
 from stratbench_plots.errors import BadInputError
 from stratbench_plots.model import Study
 from stratbench_plots.reader import parse_study
 
 _PREFIX = "stratbench-"
+_MOST_LINES_SHOWN = 40
+_ONE_AT_A_TIME = threading.Lock()
 
 
 def builds_on_demand() -> bool:
@@ -73,19 +79,36 @@ def with_rare_types(binary: Path, name: str) -> Path:
 
 
 def _ask(binary: Path, arguments: Sequence[str]) -> Any:
+    # A GPU in exclusive-process mode takes one of us at a time. A race opens it even to plan.
+    opens_gpu = arguments[0] == "--describe" or binary not in built_studies().values()
     try:
-        done = subprocess.run([binary, *arguments], capture_output=True, timeout=300, check=False)
+        with _ONE_AT_A_TIME if opens_gpu else nullcontext():
+            done = subprocess.run(
+                [binary, *arguments], capture_output=True, timeout=300, check=False
+            )
     except subprocess.TimeoutExpired as error:
         raise BadInputError(f"{binary}: gave no answer to {arguments[0]}") from error
-    if done.returncode:
-        lines = done.stderr.decode(errors="replace").strip().splitlines()
-        said = "\n".join(e for e in lines if not e.startswith("warning: ")).removeprefix("error: ")
-        raise BadInputError(said or f"{binary}: not a working study binary")
-    try:
-        answer = json.loads(done.stdout.splitlines()[-1])
-        return answer | {"study": parse_study(answer["study"])}
-    except (ValueError, LookupError, TypeError) as error:
-        raise BadInputError(f"{binary}: not a study binary") from error
+    printed, opening, rest = done.stdout.decode(errors="replace").partition('{"study":')
+    if done.returncode == 0 and opening:
+        try:
+            answer = json.JSONDecoder().raw_decode(opening + rest)[0]
+            return answer | {"study": parse_study(answer["study"])}
+        except (ValueError, LookupError, TypeError) as error:
+            raise BadInputError(f"{binary}: not a study binary") from error
+    lines = [*printed.splitlines(), *done.stderr.decode(errors="replace").splitlines()]
+    lines = [line for line in lines if not line.startswith("warning: ")]
+    if lines and lines[-1].startswith("error: "):
+        cause = lines.pop().removeprefix("error: ")
+    elif done.returncode < 0:
+        cause = f"the set-up crashed: {signal.strsignal(-done.returncode)}"
+    else:
+        cause = (
+            f"the set-up ended the process with status {done.returncode}, or {binary} is not a "
+            "study binary"
+        )
+    for line in lines[-_MOST_LINES_SHOWN:]:
+        say(line, err=True)
+    raise BadInputError(cause)
 
 
 @dataclass(frozen=True)
@@ -99,11 +122,13 @@ class Plan:
     needs_rare_types: bool
     arguments: Sequence[str]
     run_with: str = ""
-    """For a .cu file, the arguments of `run` that build it."""
+    """For a .cu file, what its result says of how it was built."""
+    words: Sequence[str] = ()
+    """The arguments of `run` that give this study again, unless its name is enough."""
 
 
 def plan(binary: Path, arguments: Sequence[str]) -> Plan:
-    """Checks the arguments and the input, and leaves the GPU alone."""
+    """Checks the arguments and the input. Only a race opens the GPU for that."""
     answer = _ask(binary, ["--plan", *arguments])
     return Plan(
         binary, answer["study"], len(answer["cases"]), answer["needs_gpu"],
@@ -123,7 +148,6 @@ def plan_and_build(binary: Path, arguments: Sequence[str]) -> Plan:
 class Description:
     study: Study
     gpu: str
-    devices: int
     why_no_gpu: str
     cannot_run: dict[str, str]
     has_unusable_gpu: bool
@@ -136,12 +160,14 @@ class Description:
 
 
 def device_arguments(device: int | None) -> list[str]:
-    return [] if device is None else [f"--device={device}"]
+    if device is not None:
+        return [f"--device={device}"]
+    return [f"--local-rank={rank.on_node}"] if (rank := own_rank()) else []
 
 
-def describe(binary: Path, device: int | None) -> Description:
-    answer = _ask(binary, ["--describe", *device_arguments(device)])
+def describe(binary: Path, arguments: Sequence[str]) -> Description:
+    answer = _ask(binary, ["--describe", *arguments])
     return Description(
-        answer["study"], answer["machine"]["gpu"], answer["devices"],
+        answer["study"], answer["machine"]["gpu"],
         answer["why_no_gpu"], answer["cannot_run"], answer["has_unusable_gpu"],
     )  # fmt: skip

@@ -42,7 +42,6 @@ class Effort:
 
 def measure(
     plans: Sequence[Plan],
-    device: Sequence[str],
     folder: Path,
     effort: Effort,
 ) -> bool:
@@ -57,7 +56,7 @@ def measure(
         path = result_path(folder, plan)
         return Supervisor(
             plan.binary,
-            [*plan.arguments, *device, *context],
+            [*plan.arguments, *context],
             path,
             effort.deadline,
             on_point=lambda label, cases: meter.finished(plan.study.name, label, cases),

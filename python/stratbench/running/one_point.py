@@ -4,24 +4,28 @@ import os
 import shlex
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote
 
+from stratbench.building.build_options import LEFT_OUT
 from stratbench.running.binaries import built_studies, plan
+from stratbench.running.recipes import Recipe, recall
 from stratbench_plots.errors import BadInputError
 from stratbench_plots.model import Result, Study, Value
 from stratbench_plots.quantities import plain_digits
 from stratbench_plots.reader import read_result
 
 
-def target_of(result: Result) -> list[str]:
-    """The arguments of `run` that name the study, build it, and treat L2 as this result did."""
+def recipe_of(result: Result) -> Recipe:
+    """It also treats L2 as this result did."""
     try:
-        built_by = shlex.split(unquote(result.fact("run_with")))
+        stored = shlex.split(unquote(result.fact("run_with")))
     except ValueError as error:
         raise BadInputError(f"{result.path}: damaged result: run_with: {error}") from error
-    return [*(built_by or [result.study.name]), *["--cold"] * result.is_cold]
+    recipe = recall(result) or Recipe(stored or [result.study.name])
+    return replace(recipe, words=[*recipe.words, *["--cold"] * result.is_cold])
 
 
 def settings(study: Study, values: Mapping[str, Value]) -> list[str]:
@@ -49,16 +53,21 @@ def why_not_measurable(study: Study, values: Mapping[str, Value]) -> str:
 
 
 def measure_point(
-    target: Sequence[str], study: Study, values: Mapping[str, Value], folder: Path
+    recipe: Recipe, study: Study, values: Mapping[str, Value], folder: Path
 ) -> Result:
     """In a process of its own, whose verdicts are not shown. A failed case is in the result."""
-    command = [sys.executable, "-m", "stratbench", "run", *target, *settings(study, values)]
+    if any(f"={LEFT_OUT}" in word for word in recipe.words):
+        raise BadInputError(
+            f"the result leaves out the values in {shlex.join(recipe.words)}; run that with them"
+        )
+    command = [sys.executable, "-m", "stratbench", "run", *recipe.words, *settings(study, values)]
     if not all(strategy.on_cpu for strategy in study.strategies.values()):
         command.append("--require-gpu")
     # CMake's launcher finds our packages through sys.path alone.
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
     done = subprocess.run(
-        [*command, f"--out={folder}"],
+        [*command, f"--out={folder.resolve()}"],
+        cwd=recipe.folder,
         capture_output=True,
         errors="replace",
         env=environment,

@@ -1,26 +1,43 @@
 """What `run` was asked for, and how that applies to each study."""
 
 import fnmatch
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
 
-from stratbench.running.binaries import Plan, find_binaries, plan, plan_and_build
+from stratbench.running.binaries import (
+    Plan,
+    available_studies,
+    device_arguments,
+    find_binaries,
+    plan,
+    plan_and_build,
+)
+from stratbench.running.targets import Target
 from stratbench_plots.errors import BadInputError
 from stratbench_plots.model import Study
 
 
 @dataclass(frozen=True)
 class Request:
-    targets: Sequence[str]
+    targets: Sequence[Target]
     strategies: Sequence[str]
     sets: Sequence[str]
     input: Path | None
     flags: Sequence[str] = ()
-    run_with: Mapping[str, str] = field(default_factory=dict)
-    """For the binary of each .cu file, the arguments that build it."""
+    device: int | None = None
+
+    @property
+    def binaries(self) -> list[Path]:
+        return find_binaries([target.name for target in self.targets])
+
+    @property
+    def to_declare(self) -> list[str]:
+        """A race runs its set-up to learn its own variants, for which it needs these."""
+        named_input = [f"--input={self.input}"] if self.input and self.targets else []
+        return [*named_input, *device_arguments(self.device)]
 
     @property
     def is_for_the_default_sweep(self) -> bool:
@@ -34,6 +51,7 @@ class Request:
             *(f"--strategy={glob}" for glob in self.strategies),
             *(f"--set={assignment}" for assignment in self.sets),
             *([f"--input={self.input}"] if self.input else []),
+            *device_arguments(self.device),
         ]
 
     def _globs_in(self, study: Study) -> list[str]:
@@ -49,7 +67,7 @@ class Request:
 
     def _shared_out(self, binaries: Sequence[Path]) -> dict[Path, "Request"]:
         """A binary refuses a --strategy that matches nothing, so each gets only its own."""
-        studies = {binary: plan(binary, []).study for binary in binaries}
+        studies = {binary: plan(binary, self.to_declare).study for binary in binaries}
         names = {name for study in studies.values() for name in study.strategies}
         for glob in self.strategies:
             if not fnmatch.filter(names, glob):
@@ -70,13 +88,19 @@ class Request:
             for binary, study in studies.items()
         }
 
+    def _words_of(self, target: Target) -> list[str]:
+        """None for a built-in study on its own inputs, whose name is all that is needed."""
+        if target.name in available_studies() and not self.input:
+            return []
+        return [*target.words, *([f"--input={self.input}"] if self.input else [])]
+
     def plans(self) -> list[Plan]:
         """All are checked before any runs. With no study named, those that the options fit."""
         if self.input and self.input.exists() and not (self.input.is_file() or self.input.is_dir()):
             raise BadInputError(
                 f"{self.input}: run reads its input more than once; save it to a file"
             )
-        binaries = find_binaries(self.targets)
+        binaries = self.binaries
         requests = dict.fromkeys(binaries, self)
         picks_studies = not self.targets and (self.sets or self.input)
         if self.strategies or (len(binaries) > 1 and picks_studies):
@@ -85,7 +109,13 @@ class Request:
             plans = list(
                 pool.map(plan_and_build, requests, (each.arguments for each in requests.values()))
             )
-        plans = [replace(each, run_with=self.run_with.get(str(each.binary), "")) for each in plans]
+        by_binary = {find_binaries([target.name])[0]: target for target in self.targets}
+        plans = [
+            replace(each, run_with=target.run_with, words=self._words_of(target))
+            if (target := by_binary.get(each.binary))
+            else each
+            for each in plans
+        ]
         names = [each.study.name for each in plans]
         for name in names:
             if names.count(name) > 1 or "/" in name:

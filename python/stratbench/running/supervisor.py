@@ -7,14 +7,15 @@ import signal
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from stratbench.printing import write
 from stratbench_plots.analysis.narrowing import WantedPoint
 from stratbench_plots.errors import BadInputError
+from stratbench_plots.model import FAILURES
 from stratbench_plots.quantities import plain_digits
 
 # The binary gives each of a case's runs a deadline. This one is for a binary that has stopped
@@ -31,6 +32,14 @@ class _Word:
     step: str
     reason: str
     cause: str
+
+    @property
+    def is_skip(self) -> bool:
+        """Whether the harness tried something on the code that the code need not survive."""
+        return self.reason not in ("", *FAILURES)
+
+    def is_news_after(self, earlier: Iterable["_Word"]) -> bool:
+        return not self.is_skip and all(each.cause != self.cause for each in earlier)
 
     @staticmethod
     def left_in(breadcrumb: Path) -> "_Word":
@@ -56,6 +65,8 @@ class Supervisor:
     """Asked whenever the binary has measured all that it was given."""
     end: float | None
     """When the budget is over, on the monotonic clock."""
+    shown: set[str] = field(default_factory=set, init=False)
+    """A user's set-up is called many times, and what it prints is shown once."""
 
     def run(self) -> bool:
         """Returns whether every case that ran gave the right answer."""
@@ -67,7 +78,8 @@ class Supervisor:
                     raise BadInputError(word.cause)
                 if not word.step and status in (0, 1) and not word.reason:
                     return status == 0
-                self.on_death(word.step or self.binary.name, word.cause)
+                if word.is_news_after(failed.values()):
+                    self.on_death(word.step or self.binary.name, word.cause)
                 if not word.step or word.step in failed:
                     return False
                 failed[word.step] = word
@@ -115,10 +127,15 @@ class Supervisor:
             # A strategy that calls exit(2) has not found a fault in the user's arguments.
             cause = f"crashed: it ended the process with status {status}"
             status, word = 1, replace(word, reason="crash", cause=cause)
-        for line in said:
+        for line in [] if word.is_skip else said:
             if not line.startswith(f"{word.step}: "):
-                write(line, err=True)
+                self._show(line)
         return status, word
+
+    def _show(self, line: str) -> None:
+        if line not in self.shown:
+            self.shown.add(line)
+            write(line, err=True)
 
     def _follow(self, child: "subprocess.Popen[bytes]", breadcrumb: Path) -> bool:
         """Passes on the child's events until it ends. Returns False if it falls silent first."""
@@ -129,6 +146,7 @@ class Supervisor:
         while time.monotonic() - last_sign < patience:
             if select.select([child.stdout], [], [], 1)[0]:
                 if not (piece := os.read(child.stdout.fileno(), 65536)):
+                    self._pass_on(pending)
                     try:
                         child.wait(patience)
                     except subprocess.TimeoutExpired:
@@ -160,7 +178,7 @@ class Supervisor:
         """A user's strategy may print too."""
         printed, marker, rest = line.partition(b'{"finished":')
         if printed:
-            write(printed.decode(errors="replace"), err=True)
+            self._show(printed.decode(errors="replace"))
         if marker:
             event = json.loads(marker + rest)
             self.on_point(event["finished"], event["cases"])

@@ -20,7 +20,7 @@ int main(int argc, char** argv) {
     const unsigned blocks = (n + 255) / 256;
     const float* x = at.input(stratbench::random_floats(n));
     float* y = at.output<float>(n, "y");  // It must come out as the first variant leaves it.
-    // Launch everything on the stream that you are given, and capture by value.
+    // Launch on the given stream, and capture by value. Code as it is takes no stream: [=] { ... }
     at.variant("two_kernels", [=](cudaStream_t stream) {
       square<<<blocks, 256, 0, stream>>>(y, x, n);
       add_one<<<blocks, 256, 0, stream>>>(y, n);

@@ -69,6 +69,10 @@ void work_outside_the_graph(Setup& at) {
     fill(s), use(s);
     tabulate<<<kBlocks, kBlock, 0, side>>>(table);
   });
+  at.variant("unwaited_and_short", [=, spare = own_memory<float>(at, 1)](cudaStream_t s) {
+    square<<<1, 1, 0, side>>>(spare, x);
+    fill(s), use(s);
+  });
   at.variant("busy_host", [=](cudaStream_t s) {
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
     fill(s), use(s);

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from programs import built, execute, on_gpu, refusal, stratbench, table
+from programs import ROOT, built, execute, on_gpu, refusal, stratbench, table
 from stratbench_plots.analysis.verdicts import judge
 from stratbench_plots.reader import read_result
 
@@ -142,6 +142,38 @@ def test_a_check_that_nothing_could_fail_is_an_error(tmp_path, race, cause):
     assert cause in case.error
 
 
+def supervised(folder, race, status):
+    done = stratbench(
+        "run", built("slips_on_cpu"), "--out", folder, env={"RACE": race}, status=status
+    )
+    return done, read_result(folder / "slips.json")
+
+
+@pytest.mark.parametrize("race", ["stale_integers", "stale_integers_first"])
+def test_a_cached_result_of_fixed_integers_fails(tmp_path, race):
+    _, result = supervised(tmp_path, race, status=1)
+    assert set(errors(result)) == {"cpu_wrong_keeps", "cpu_wrong_remembers", "cpu_wrong_prepared"}
+    assert not cautions(result)
+
+
+def test_right_code_that_cannot_take_altered_integers_passes_in_silence(tmp_path):
+    done, result = supervised(tmp_path, "permutation", status=0)
+    assert not errors(result)
+    assert "process" not in done.stderr
+    assert "crash" not in done.stderr
+
+
+def test_a_cached_result_of_an_undeclared_input_gets_no_time(tmp_path):
+    said = errors(measured(tmp_path, "undeclared_input"))
+    assert list(said) == ["cpu_remembers"]
+    assert "its first call does more" in said["cpu_remembers"]
+
+
+def test_a_slow_variant_has_all_its_checked_runs_before_it_is_recommended(tmp_path):
+    result = measured(tmp_path, "slow_job", "--deadline=0.5")
+    assert [case.counters["checked_runs"] for case in result.cases] == [256]
+
+
 def test_inputs_that_cannot_be_varied_get_a_caution(tmp_path):
     assert cautions(measured(tmp_path, "fixed_integers")) == {"fixed_inputs"}
 
@@ -151,7 +183,8 @@ def test_a_disagreement_has_times_and_errors_but_no_winner(tmp_path, race):
     run = ["run", built("slips_on_cpu"), "--out", tmp_path]
     said = stratbench(*run, env={"RACE": race}).stdout
     assert "no winner, since the variants disagree" in said
-    assert re.search(r"cpu_(coarse|flushes) +[\d.]+ .s;.* largest error \d", said)
+    assert "largest error" in said
+    assert re.search(r"cpu_(coarse|flushes) +[\d.]+ .s .* (0\.\d+|[\d.]+e-\d+)\s", said)
     assert "The variants disagree" in (tmp_path / "report.md").read_text()
     assert (advice(tmp_path)["recommended"], advice(tmp_path)["outcome"]) == (None, "disagree")
     assert "disagree" in refusal("export", "slips", "--from", tmp_path, "--out", tmp_path / "no")
@@ -239,6 +272,24 @@ def test_a_patterns_arrays_get_the_same_checker(tmp_path):
         )
 
 
+@pytest.mark.parametrize(
+    "pattern", ["reduce_loop", "solver_loop", "ensemble", "event_loop", "compaction"]
+)
+def test_a_strategy_of_ones_own_is_a_rival_in_every_pattern(tmp_path, pattern):
+    out = tmp_path / "own.json"
+    execute(built("own_strategies"), f"--benchmark_out={out}", env={"PATTERN": pattern})
+    result = read_result(out)
+    entries = judge(result)[0].verdict.entries
+    assert entries["cpu_mine"].strategy.is_rival
+    assert ("mine" in entries) == (result.has_gpu and "mine" in result.study.strategies)
+
+
+def test_that_strategy_is_the_one_in_the_manual():
+    page = (ROOT / "docs" / "your-own-problem.md").read_text()
+    snippet = page[page.index("struct Mine {") :].partition("\n};")[0]
+    assert snippet in (ROOT / "tests" / "bench" / "check" / "own_strategies.cu").read_text()
+
+
 def solved(race, variant, *flags, **options):
     command = [built("slips_on_cpu"), "--solve", f"--strategy={variant}", *flags]
     return execute(*command, env={"RACE": race}, **options)
@@ -265,7 +316,14 @@ def test_a_graph_that_leaves_work_out_gets_no_time(tmp_path):
     said = errors(measured(tmp_path, "work_outside_the_graph", on="gpu"))
     assert "default stream" in said.pop("wrong_per_thread")
     assert set(said) == {
-        f"{name}_graph" for name in ("another_stream", "another_thread", "unwaited", "busy_host")
+        f"{name}_graph"
+        for name in (
+            "another_stream",
+            "another_thread",
+            "unwaited",
+            "unwaited_and_short",
+            "busy_host",
+        )
     }
     assert all(error.startswith("skipped") for error in said.values())
     said = errors(measured(tmp_path, "host_code", on="gpu"))

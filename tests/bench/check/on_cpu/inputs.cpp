@@ -1,8 +1,11 @@
 // Changed inputs, stale results and rare slips.
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 #include <numeric>
+#include <optional>
 #include <random>
+#include <thread>
 
 #include "races.hpp"
 
@@ -134,10 +137,67 @@ void add_layouts(Setup& at, std::vector<float> values) {
   });
 }
 
+/// No seed changes these, and the first variant may be the one that remembers.
+template <bool RemembersFirst>
+void stale_integers(Setup& at) {
+  std::vector<int> keys(kSize);
+  for (size_t i = 0; i < kSize; ++i) keys[i] = static_cast<int>(i * i % 101);
+  const int* const x = host_input(at, keys);
+  int* const y = host_output<int>(at, 1);
+  const auto plain = [=] { *y = std::accumulate(x, x + kSize, 0); };
+  if (!RemembersFirst) at.variant("cpu_plain", plain);
+  at.variant("cpu_wrong_keeps", [=, kept = std::optional<int>()]() mutable {
+    *y = kept ? *kept : kept.emplace(std::accumulate(x, x + kSize, 0));
+  });
+  at.variant("cpu_wrong_remembers", [=] {
+    static const int kept = std::accumulate(x, x + kSize, 0);
+    *y = kept;
+  });
+  at.variant("cpu_wrong_prepared", [=, sum = std::accumulate(x, x + kSize, 0)] { *y = sum; });
+  if (RemembersFirst) at.variant("cpu_plain", plain);
+}
+
+/// Right code that takes its input for a permutation, and so does not survive a change to it.
+void permutation(Setup& at) {
+  std::vector<int> order(kSize);
+  std::iota(order.rbegin(), order.rend(), 0);
+  const int* const x = host_input(at, order);
+  int* const y = host_output<int>(at, kSize);
+  at.variant("cpu_inverts", [=] {
+    std::fill_n(y, kSize, -1);
+    for (size_t i = 0; i < kSize; ++i) {
+      if (std::exchange(y[x[i]], static_cast<int>(i)) != -1) std::abort();
+    }
+  });
+}
+
+void undeclared_input(Setup& at) {
+  constexpr size_t kMany = 1'000'000;
+  const float* const x = at.keep(random_floats(kMany)).data();
+  float* const y = host_output<float>(at, 1);
+  const auto sum = [=] {
+    return std::accumulate(x, x + kMany, 0.F, [](float a, float b) { return a + std::sin(b); });
+  };
+  at.variant("cpu_plain", [=] { *y = sum(); });
+  at.variant("cpu_remembers", [=, kept = std::optional<float>()]() mutable {
+    *y = kept ? *kept : kept.emplace(sum());
+  });
+}
+
 void fixed_integers(Setup& at) {
   const int* const x = host_input(at, std::vector{1, 2, 3});
   int* const y = host_output<int>(at, 1);
   at.variant("cpu_sum", [=] { *y = std::accumulate(x, x + 3, 0); });
+}
+
+/// Its 256 runs take several deadlines.
+void slow_job(Setup& at) {
+  const float* const x = host_input(at, random_floats(1));
+  float* const y = host_output<float>(at, 1);
+  at.variant("cpu_slow", [=] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(8));
+    *y = *x;
+  });
 }
 
 void rare_slips(Setup& at) {
@@ -166,6 +226,11 @@ NamedRaces races_of_inputs() {
       {"weights", {weights}},
       {"layouts", {[](Setup& at) { add_layouts(at, random_floats(kSize)); }}},
       {"layouts_with_fixed_generator", {[](Setup& at) { add_layouts(at, drawn_from(42)); }}},
+      {"stale_integers", {stale_integers<false>}},
+      {"stale_integers_first", {stale_integers<true>}},
+      {"permutation", {permutation}},
+      {"undeclared_input", {undeclared_input}},
       {"fixed_integers", {fixed_integers}},
+      {"slow_job", {slow_job}},
       {"rare_slips", {rare_slips}}};
 }
