@@ -66,7 +66,7 @@ if(STRATBENCH_BENCH)
   set(BENCHMARK_ENABLE_TESTING OFF)
   set(BENCHMARK_ENABLE_WERROR OFF)
   set(BENCHMARK_INSTALL_DOCS OFF)
-  stratbench_find_library(benchmark 1.7 benchmark::benchmark libbenchmark-dev google/benchmark v1.9.1)
+  stratbench_find_library(benchmark 1.6 benchmark::benchmark libbenchmark-dev google/benchmark v1.9.1)
   stratbench_find_library(nlohmann_json 3.10 nlohmann_json::nlohmann_json nlohmann-json3-dev
     nlohmann/json v3.11.3)
   stratbench_find_zlib()

@@ -14,6 +14,16 @@ function(add_test_program name)
   stratbench_warn(${name})
 endfunction()
 
+# Sends these calls of a program to its own __wrap_ functions.
+function(redirect target)
+  foreach(call IN LISTS ARGN)
+    target_link_options(${target} PRIVATE "$<HOST_LINK:LINKER:--wrap=${call}>")
+  endforeach()
+endfunction()
+
+set(mocked_calls cudaDriverGetVersion cudaGetDeviceCount cudaSetDevice cudaGetDevice
+  cudaDeviceGetAttribute cudaFuncGetAttributes)
+
 # Each folder adds to this the GoogleTest files that need no GPU.
 add_test_program(host_tests)
 target_link_libraries(host_tests PRIVATE stratbench::bench GTest::gtest_main)

@@ -95,8 +95,8 @@ int main(int argc, char** argv) {
   study.baseline = "blocking_copies";
   study.unit = "byte";
   study.axes = {
-      Axis::count("piece", "Size of each piece", 4096, 1, 0x1p30).in("bytes"),
-      Axis::count("pieces", "Number of pieces", 256, 1, 65536),
+      Axis::count("piece", "Size of each piece", 4096, 1, 0x1p30).in("bytes").additive(),
+      Axis::count("pieces", "Number of pieces", 256, 1, 65536).additive(),
       Axis::choice("spacing", "How the pieces lie", {"scattered", "even"}).optional(),
       Axis::seed(),
       Axis::choice("direction", "Where the pieces go", {"to_host", "to_device"}).optional(),

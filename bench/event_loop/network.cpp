@@ -5,7 +5,9 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
+#include <regex>
 #include <set>
 
 namespace stratbench::gillespie {
@@ -97,15 +99,28 @@ json parse_json(const bench::Input& input) {
   }
 }
 
-/// Adds the keys of `entry` that are not read. Those that only describe a model are left out.
-void note_ignored_keys(const Field& entry, const std::set<std::string>& read, const char* place,
-                       std::set<std::string>& ignored) {
-  static const std::set<std::string> descriptive = {"$schema", "author",  "comment", "description",
-                                                    "id",      "licence", "license", "name",
-                                                    "notes",   "source",  "title"};
+bool only_describes(std::string key) {
+  static const std::regex descriptive(
+      "([$_#]|x-|//).*|.*(author|comment|description|label|name|note|unit|url)s?|"
+      "(annotation|citation|keyword|reference|source|tag)s?|"
+      "colou?r|compartment|contact|copyright|created|creator|date|doc|doi|email|id|info|"
+      "licen[cs]e|link|meta|metadata|modified|origin|sbo_?term|summary|title|version");
+  std::transform(key.begin(), key.end(), key.begin(),
+                 [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
+  return key.size() < 100 && std::regex_match(key, descriptive);
+}
+
+/// To pass over a key such as "reversible" would give the numbers of another model. One that is
+/// false, null or empty asks for nothing.
+void refuse_unknown_keys(const Field& entry, const std::set<std::string>& known) {
   for (const auto& item : entry.object().items()) {
-    if (read.count(item.key()) != 0 || descriptive.count(item.key()) != 0) continue;
-    ignored.insert(text(json(item.key()).dump(-1, ' ', true), " of ", place));
+    const json& value = item.value();
+    if (known.count(item.key()) != 0 || only_describes(item.key()) || value.empty() ||
+        value == false)
+      continue;
+    entry.refuse("the key ", json(item.key()).dump(-1, ' ', true).substr(0, 100),
+                 " is not supported, and may change the model; write its effect as species and "
+                 "reactions, or if it only describes the model, start its name with _");
   }
 }
 
@@ -148,12 +163,10 @@ Network parse_network(const bench::Input& input) {
   Network network;
   network.final_time = model["t_final"].number(1e-100, 1e100);
   network.intervals = static_cast<int>(model["n_intervals"].whole(1, 10000));
-  std::set<std::string> ignored;
-  note_ignored_keys(model, {"t_final", "n_intervals", "species", "reactions"}, "the model",
-                    ignored);
+  refuse_unknown_keys(model, {"t_final", "n_intervals", "species", "reactions"});
   std::map<std::string, int> indices;
   for (const Field& entry : model["species"].list(kMostSpecies)) {
-    note_ignored_keys(entry, {"initial"}, "a species", ignored);
+    refuse_unknown_keys(entry, {"initial"});
     network.species.push_back(entry["name"].name());
     network.initial.push_back(entry["initial"].whole(0, 1e15));
     if (!indices.emplace(network.species.back(), indices.size()).second) {
@@ -161,10 +174,9 @@ Network parse_network(const bench::Input& input) {
     }
   }
   for (const Field& entry : model["reactions"].list(kMostReactions)) {
-    note_ignored_keys(entry, {"rate", "reactants", "products"}, "a reaction", ignored);
+    refuse_unknown_keys(entry, {"rate", "reactants", "products"});
     network.reactions.push_back(read_reaction(entry, indices));
   }
-  network.ignored_keys.assign(ignored.begin(), ignored.end());
   return network;
 }
 

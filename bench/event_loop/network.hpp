@@ -31,7 +31,6 @@ struct Network {
   double final_time = 0;
   int intervals = 1;
   uint64_t first_run = 0;  ///< Added to each run's number, which gives other random numbers.
-  std::vector<std::string> ignored_keys;  ///< Those that may have changed the model's meaning.
 
   [[nodiscard]] double sample_time(int sample) const {
     return sample == intervals ? final_time : sample * final_time / intervals;

@@ -1,8 +1,6 @@
 // event_loop, on Gillespie's First Reaction Method.
 #include <stratbench/bench/event_loop/rows.cuh>
 
-#include <iostream>
-
 using namespace stratbench;
 using namespace stratbench::bench;
 using namespace stratbench::gillespie;
@@ -11,10 +9,6 @@ namespace {
 
 std::string axes_of_model(const Input& input) {
   const Network network = parse_network(input);
-  for (const std::string& key : network.ignored_keys) {
-    std::cerr << "warning: " << input.path << ": the key " << key
-              << " is ignored, so the model may not mean what you intend\n";
-  }
   const std::vector<Reaction>& reactions = network.reactions;
   const bool narrow = std::all_of(reactions.begin(), reactions.end(), Narrow::fits);
   return text("reactions=", reactions.size(), narrow ? "" : " rows=wide");

@@ -61,6 +61,12 @@ Axis Axis::optional() const {
   return axis;
 }
 
+Axis Axis::additive() const {
+  Axis axis = *this;
+  axis.is_additive = true;
+  return axis;
+}
+
 Axis Axis::solve_only() const {
   Axis axis = *this;
   axis.use = Use::solve_only;

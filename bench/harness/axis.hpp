@@ -32,7 +32,8 @@ struct Axis {
   std::vector<std::string> choices;  ///< If any, the only values allowed.
   std::string unit;
   Use use = Use::always;
-  double multiple = 1;           ///< Of a count: it takes only multiples of this.
+  double multiple = 1;  ///< Of a count: it takes only multiples of this.
+  bool is_additive = false;
   bool is_from_harness = false;  ///< Whether the harness added it, and so gives it its meaning.
 
   static Axis count(std::string name, std::string help, double preset, double least, double most);
@@ -46,6 +47,10 @@ struct Axis {
   [[nodiscard]] Axis in(std::string new_unit) const;
   [[nodiscard]] Axis only(std::vector<std::string> values) const;
   [[nodiscard]] Axis optional() const;
+  /// Says that a time is a fixed cost plus a cost for each step along it, so that `advise` may
+  /// estimate beyond the measured values. If 0 means "as many as it takes", a counter of the same
+  /// name says how many that was.
+  [[nodiscard]] Axis additive() const;
   [[nodiscard]] Axis solve_only() const;
 
   [[nodiscard]] bool is_numeric() const { return kind == Kind::count || kind == Kind::real; }
@@ -69,6 +74,8 @@ struct Point {
   std::shared_ptr<const Point> measured = {};
   /// Whether that odd size lies among the measured ones, and not far below them.
   bool is_within_range = false;
+  /// Whether an earlier process has checked its cases in full.
+  bool is_timed_again = false;
 
   [[nodiscard]] double number(const std::string& axis) const;
   [[nodiscard]] size_t count(const std::string& axis) const {

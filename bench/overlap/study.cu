@@ -102,11 +102,13 @@ int main(int argc, char** argv) {
       Axis::count("chunks", "Pieces that the array is cut into", 16, 1, 4096),
       Axis::real("ratio", "Time of the kernel over that of the upload", 1, 0, 32)
           .in("compute / copy"),
-      Axis::count("bytes", "Size of the array", 0x1p26, 1, 0x1p30).optional(), Axis::seed(),
+      Axis::count("bytes", "Size of the array", 0x1p26, 1, 0x1p30).optional().additive(),
+      Axis::seed(),
       Axis::choice("copies", "Which arrays cross the link", {"both", "upload", "download"})
           .optional()};
   study.quick = {"chunks=4,16"};
-  study.standard = {"chunks=1,4,16,64,256 ratio=0.25,1,4", "copies=upload,download chunks=4,16,64"};
+  study.standard = {"chunks=1,4,16,64,256 ratio=0.25,1,4", "copies=upload,download chunks=4,16,64",
+                    "bytes=4MiB chunks=1,4,16,64 ratio=0.25,1,4"};
   study.full = {"chunks=1,2,4,8,16,32,64,256,1024 ratio=0,0.25,0.5,1,2,4,16",
                 "copies=upload,download chunks=1,4,16,64,256 ratio=0.25,1,4"};
   study.figures = {Figure::time("chunks"), Figure::winners("chunks", "ratio")};

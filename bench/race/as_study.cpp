@@ -238,6 +238,7 @@ int Race::run(int argc, char** argv, const std::function<void(Setup&)>& set_up) 
     const auto workload_at = [this, make_at, takes_seed](const Point& point) {
       checking::Checker::Options options{takes_seed ? point.count("seed") : 0};
       if (point.measured) options.make_measured = make_at(*point.measured);
+      options.tries_other_inputs = !point.is_timed_again;
       options.is_within_range = point.is_within_range;
       return variants_at_point(std::make_unique<checking::Checker>(make_at(point), options),
                                allows_unchecked_);

@@ -63,7 +63,8 @@ class VariantsAtPoint final : public WorkloadAtPoint {
   VariantsAtPoint(std::unique_ptr<checking::Checker> checker, bool allows_unchecked)
       : checker_(std::move(checker)), job_(static_cast<RaceJob&>(checker_->job())) {
     // At an odd size a filter may well find nothing, and no time rests on it.
-    if (!job_.point.measured) why_unchecked_ = checker_->why_vacuous();
+    if (!job_.point.measured && !job_.point.is_timed_again)
+      why_unchecked_ = checker_->why_vacuous();
     if (why_unchecked_.empty() || allows_unchecked) return;
     throw std::runtime_error(why_unchecked_ +
                              ", so no variant can be checked; give them inputs that have a telling "
@@ -154,7 +155,7 @@ class VariantsAtPoint final : public WorkloadAtPoint {
   /// With constants, a variant is allowed to prepare.
   void skip_if_it_may_keep_its_result(const Variant& variant) const {
     if (checker_->can_show_a_kept_result() || job_.has_constants() || !why_unchecked_.empty() ||
-        !job_.first_call_of(variant).does_more)
+        job_.point.is_timed_again || !job_.first_call_of(variant).does_more)
       return;
     throw Unsupported(
         "its first call does more than later ones, and there are no other inputs that could show "

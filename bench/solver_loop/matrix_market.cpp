@@ -5,6 +5,7 @@
 #include <cctype>
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 #include <string_view>
 #include <tuple>
 
@@ -68,10 +69,18 @@ class Lines {
     std::string digits = lower_case(word);
     // Fortran writes a D for the exponent of a double.
     std::replace(digits.begin(), digits.end(), 'd', 'e');
+    // And it leaves the letter out before an exponent of three digits, as in 0.1-100.
+    if (const size_t sign = digits.size() - 4; digits.size() > 4 &&
+                                               (digits[sign] == '-' || digits[sign] == '+') &&
+                                               digits.find('.') < sign && digits[sign - 1] != 'e') {
+      digits.insert(sign, "e");
+    }
     const char* const end = digits.data() + digits.size();
     double value = NAN;
     const auto read =
         std::from_chars(digits.data() + (digits[0] == '+' && digits[1] != '-' ? 1 : 0), end, value);
+    // This rounds a value that is too small to zero, and one that is too large to infinity.
+    if (read.ec == std::errc::result_out_of_range) value = std::strtod(digits.c_str(), nullptr);
     if (read.ptr != end || !std::isfinite(value)) refuse(quoted(word), " is not a finite number");
     return value;
   }
@@ -115,31 +124,67 @@ struct Entry {
   [[nodiscard]] std::string place() const { return text("(", row + 1, ", ", column + 1, ")"); }
 };
 
-/// Returns whether the file gives only one entry of each mirrored pair.
-bool read_banner(Lines& lines) {
+struct Layout {
+  /// Whether every value is given, column by column, with no indices.
+  bool is_dense;
+  /// Whether only one entry of each mirrored pair is given.
+  bool is_one_triangle;
+};
+
+Layout read_banner(Lines& lines) {
   lines.next();
   if (lines.lower_case(0) != "%%matrixmarket" && lines.lower_case(0) != "%matrixmarket") {
     lines.refuse("not a Matrix Market file, which begins with %%MatrixMarket");
   }
-  const auto require = [&](size_t word, const std::string& one, const std::string& other) {
-    const std::string found = lines.lower_case(word);
-    if (found == one || found == other) return;
-    lines.refuse("the header says ", lines.quoted(word), " where the solver needs '", one, "'",
-                 one == other ? "" : " or '" + other + "'");
+  const auto require = [&](size_t word, const std::vector<std::string>& allowed) {
+    if (std::count(allowed.begin(), allowed.end(), lines.lower_case(word)) != 0) return;
+    lines.refuse("the header says ", lines.quoted(word), " where the solver needs '",
+                 bench::joined(allowed, "' or '"), "'");
   };
-  require(1, "matrix", "matrix");
-  require(2, "coordinate", "coordinate");
-  require(3, "real", "integer");
-  require(4, "general", "symmetric");
-  return lines.lower_case(4) == "symmetric";
+  require(1, {"matrix"});
+  require(2, {"coordinate", "array"});
+  require(3, {"real", "double", "integer", "unsigned-integer"});
+  // A real matrix that is hermitian is symmetric.
+  require(4, {"general", "symmetric", "hermitian"});
+  return {lines.lower_case(2) == "array", lines.lower_case(4) != "general"};
+}
+
+[[noreturn]] void refuse_surplus(const Lines& lines, size_t count) {
+  lines.refuse("an entry beyond the ", count, " that the header gives",
+               lines.words.size() < 3 ? "; if a right-hand side follows the matrix, take it out, "
+                                        "since the solver's is all ones"
+                                      : "");
+}
+
+/// The entries that are not zero, sorted.
+std::vector<Entry> read_dense(Lines& lines, size_t rows, bool is_one_triangle) {
+  const size_t count = is_one_triangle ? rows * (rows + 1) / 2 : rows * rows;
+  std::vector<Entry> entries;
+  size_t read = 0;
+  int row = 0;
+  int column = 0;
+  while (lines.next_data()) {
+    for (size_t word = 0; word < lines.words.size(); ++word) {
+      if (read++ == count) refuse_surplus(lines, count);
+      if (const double value = lines.real(word); value != 0 || row == column)
+        entries.push_back({row, column, value, lines.number});
+      if (static_cast<size_t>(++row) < rows) continue;
+      ++column;
+      row = is_one_triangle ? column : 0;
+    }
+  }
+  if (read < count)
+    lines.refuse("the file is cut short: it ends after ", read, " of ", count, " values");
+  if (entries.size() > kMostEntries) lines.refuse("over the limit of ", kMostEntries, " entries");
+  std::sort(entries.begin(), entries.end());
+  return entries;
 }
 
 /// The sorted entries, with repeats added up.
 std::vector<Entry> read_entries(Lines& lines, size_t rows, size_t count) {
   std::vector<Entry> entries;
   while (lines.next_data()) {
-    if (entries.size() == count)
-      lines.refuse("an entry beyond the ", count, " that the header gives");
+    if (entries.size() == count) refuse_surplus(lines, count);
     if (lines.words.size() != 3) {
       lines.refuse("an entry is a row, a column and a value, and this line ",
                    lines.words.size() < 3 ? "is cut short" : "has more");
@@ -196,17 +241,27 @@ const Entry* mirror_of(const Entry& entry, const std::vector<Entry>& entries) {
   return found == entries.end() || wanted < *found ? nullptr : &*found;
 }
 
-void require_symmetry(const std::vector<Entry>& entries, const std::vector<double>& diagonal,
-                      const Lines& lines) {
+/// Mirrored entries that were assembled in float differ by a few of its steps. Each pair is
+/// replaced by its mean, and only the lower triangle is left.
+void fold_into_one_triangle(std::vector<Entry>& entries, const std::vector<double>& diagonal,
+                            const Lines& lines) {
+  constexpr double kRoundingOfFloat = 1e-6;
+  std::vector<Entry> lower;
   for (const Entry& entry : entries) {
     const Entry* const mirror = mirror_of(entry, entries);
     const double other = mirror != nullptr ? mirror->value : 0;
     // In a positive definite matrix, no entry is larger than this scale.
     const double scale = std::sqrt(diagonal[entry.row]) * std::sqrt(diagonal[entry.column]);
-    if (std::abs(entry.value - other) <= 1e-10 * scale) continue;
-    lines.refuse_at(entry.line, "the matrix is not symmetric: ", entry.place(), " is ", entry.value,
-                    " and its mirror image is ", other);
+    if (!(std::abs(entry.value - other) <= kRoundingOfFloat * scale)) {
+      lines.refuse_at(entry.line, "the matrix is not symmetric: ", entry.place(), " is ",
+                      entry.value, " and its mirror image is ", other);
+    }
+    if (entry.row < entry.column && mirror != nullptr) continue;
+    const auto [column, row] = std::minmax(entry.row, entry.column);
+    lower.push_back({row, column, entry.value + (other - entry.value) / 2, entry.line});
   }
+  std::sort(lower.begin(), lower.end());
+  entries = std::move(lower);
 }
 
 void add_mirror_images(std::vector<Entry>& entries, const Lines& lines) {
@@ -228,24 +283,26 @@ void add_mirror_images(std::vector<Entry>& entries, const Lines& lines) {
 
 Matrix parse_matrix_market(const bench::Input& input) {
   Lines lines(input);
-  const bool is_one_triangle = read_banner(lines);
+  const Layout layout = read_banner(lines);
   if (!lines.next_data()) lines.refuse("the file is cut short: it ends before the matrix's size");
-  if (lines.words.size() != 3) lines.refuse("expected the numbers of rows, columns and entries");
+  if (lines.words.size() != (layout.is_dense ? 2 : 3)) {
+    lines.refuse("expected the numbers of ",
+                 layout.is_dense ? "rows and columns" : "rows, columns and entries");
+  }
   const unsigned size_line = lines.number;
   const size_t rows = lines.whole(0, "the number of rows", kMostRows);
   if (const size_t columns = lines.whole(1, "the number of columns", kMostRows); columns != rows) {
     lines.refuse("the matrix is not square: it has ", rows, " rows and ", columns, " columns");
   }
   std::vector<Entry> entries =
-      read_entries(lines, rows, lines.whole(2, "the number of entries", kMostEntries));
+      layout.is_dense
+          ? read_dense(lines, rows, layout.is_one_triangle)
+          : read_entries(lines, rows, lines.whole(2, "the number of entries", kMostEntries));
 
   Matrix matrix;
   matrix.diagonal = diagonal_of(entries, rows, lines, size_line);
-  if (is_one_triangle) {
-    add_mirror_images(entries, lines);
-  } else {
-    require_symmetry(entries, matrix.diagonal, lines);
-  }
+  if (!layout.is_one_triangle) fold_into_one_triangle(entries, matrix.diagonal, lines);
+  add_mirror_images(entries, lines);
   matrix.row_starts.resize(rows + 1);
   for (const Entry& entry : entries) {
     matrix.columns.push_back(entry.column);

@@ -48,11 +48,18 @@ Quality quality_of(const Matrix& matrix, const double* x) {
   const std::vector<double> product = times(matrix, x);
   double squares = 0;
   double energy = 0;
+  double magnitudes = 0;
   for (size_t row = 0; row < matrix.rows(); ++row) {
+    double magnitude = 0;
+    for (int k = matrix.row_starts[row]; k < matrix.row_starts[row + 1]; ++k) {
+      magnitude += std::abs(matrix.values[k] * x[matrix.columns[k]]);
+    }
+    magnitudes += magnitude * magnitude;
     squares += (1 - product[row]) * (1 - product[row]);
     energy += x[row] * (product[row] / 2 - 1);
   }
-  return {std::sqrt(squares / static_cast<double>(matrix.rows())), energy};
+  const auto rows = static_cast<double>(matrix.rows());
+  return {std::sqrt(squares / rows), energy, 0x1p-53 * std::sqrt(magnitudes / rows)};
 }
 
 std::vector<double> textbook_passes(const Matrix& matrix, size_t passes) {

@@ -25,6 +25,8 @@ Matrix poisson(size_t unknowns);
 struct Quality {
   double residual;  ///< |b - A x| / |b|
   double energy;    ///< x A x / 2 - b x, which every pass of conjugate gradient lowers.
+  /// The residual that one rounding of each product in A x can leave, on the same scale.
+  double rounding;
 };
 
 Quality quality_of(const Matrix& matrix, const double* x);

@@ -11,11 +11,13 @@ int main(int argc, char** argv) {
   Study study = pattern_study("solver_loop");
   study.placing = Placing::loops_and_launches(3);
   study.baseline = "libraries";
-  study.axes = {
-      Axis::count("unknowns", "Rows of the matrix", 10000, 1, sparse::kMostRows),
-      Axis::count("passes", "Length of the loop; 0 runs until it converges", 0, 0, 1e5).optional()};
+  study.axes = {Axis::count("unknowns", "Rows of the matrix", 10000, 1, sparse::kMostRows),
+                Axis::count("passes", "Length of the loop; 0 runs until it converges", 0, 0, 1e5)
+                    .optional()
+                    .additive()};
   study.quick = {"unknowns=100,1e4"};
-  study.standard = {"unknowns=100,1024,1e4,99856,1e6"};
+  study.standard = {"unknowns=100,1024,1e4,99856,1e6",
+                    "unknowns=100,1e4,1e6 passes=4 block=256,512 batch=4 shared_kib=192"};
   study.full = {"unknowns=324,3136,31684,315844", "unknowns=4e6 passes=288",
                 "passes=1,10,100,1000"};
   study.figures = {Figure::time("unknowns"), Figure::time("passes")};

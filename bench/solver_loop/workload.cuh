@@ -10,8 +10,6 @@ namespace stratbench::sparse {
 
 class Workload : public solver_loop::SolverWorkload<solver_loop::ConjugateGradient, Workload> {
   static constexpr double kTolerance = 1e-8;
-  /// Rounding lets the true residual drift from the one that the solver carries along.
-  static constexpr double kMostTrueResidual = 1e-7;
 
  public:
   explicit Workload(const bench::Point& point)
@@ -79,21 +77,29 @@ class Workload : public solver_loop::SolverWorkload<solver_loop::ConjugateGradie
   }
 
  private:
+  /// The true residual drifts from the one that the solver carries along. Each pass adds a
+  /// rounding, which is large for a stiff matrix. A wild x would widen its own limit, so that has a
+  /// ceiling.
+  double most_drift(const Quality& quality) const {
+    const double of_rounding = 4 * quality.rounding * std::sqrt(found_.passes + 1.0);
+    return 10 * kTolerance + std::min(1e-3, of_rounding);
+  }
+
   void check_converged(const Quality& quality) const {
     if (!solver_loop::ConjugateGradient::done(found_.state)) {
       throw std::runtime_error(bench::text("the solve did not converge in ", found_.passes,
                                            " passes; its residual is ", quality.residual));
     }
-    if (quality.residual <= kMostTrueResidual) return;
+    if (quality.residual <= most_drift(quality)) return;
     throw bench::WrongAnswer(bench::text("the true residual is ", quality.residual, " after ",
                                          found_.passes, " passes, and the limit is ",
-                                         kMostTrueResidual));
+                                         most_drift(quality)));
   }
 
   void check_fixed_passes(const Quality& quality) const {
     bench::expect_equal(found_.passes, fixed_passes_, "the number of passes");
     const double carried = std::sqrt(found_.state.r_dot_r / rows_);
-    bench::expect_near(quality.residual, carried, kMostTrueResidual * std::max(carried, 1.0),
+    bench::expect_near(quality.residual, carried, most_drift(quality) * std::max(carried, 1.0),
                        "the true residual");
     // Energies are negative.
     if (quality.energy <= 0.99 * textbook_energy_) return;

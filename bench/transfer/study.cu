@@ -23,7 +23,7 @@ int main(int argc, char** argv) {
   study.baseline = "pageable";
   study.unit = "byte";
   study.axes = {
-      Axis::count("bytes", "Size of the copy", 0x1p20, 1, 0x1p33),
+      Axis::count("bytes", "Size of the copy", 0x1p20, 1, 0x1p33).additive(),
       Axis::choice("direction",
                    "Where the bytes go; in_turn is there and back, with both sides writing",
                    {"to_host", "to_device", "in_turn"}),

@@ -61,7 +61,7 @@ int main(int argc, char** argv) {
   study.question = "How should the host wait for a kernel, and what does a free core cost?";
   study.baseline = "spin";
   study.unit = "job";
-  study.axes = {Axis::real("duration", "Length of the kernel", 100, 0, 1e5).in("µs")};
+  study.axes = {Axis::real("duration", "Length of the kernel", 100, 0, 1e5).in("µs").additive()};
   study.standard = {"duration=10,100,1000,10000"};
   study.full = {"duration=0,30,300,3000"};
   study.figures = {Figure::time("duration"), Figure::cpu_time("duration")};

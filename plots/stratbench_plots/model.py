@@ -36,6 +36,8 @@ class Axis:
     choices: tuple[Value, ...]
     multiple: float = 1
     """A count takes only multiples of this."""
+    is_additive: bool = False
+    """Whether a time is a fixed cost plus a cost for each step along it."""
 
     @property
     def numeric(self) -> bool:

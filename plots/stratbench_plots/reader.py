@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -92,6 +93,7 @@ def _axis(raw: Any) -> Axis:
         most=float(raw["most"]),
         choices=tuple(_value(choice, numeric) for choice in raw["choices"]),
         multiple=_number(raw.get("multiple", 1), 1),
+        is_additive=raw.get("additive") is True,
     )
 
 
@@ -116,6 +118,9 @@ def _strategy(raw: Any) -> Strategy:
 
 def parse_study(raw: Any) -> Study:
     axes = {axis.name: axis for axis in map(_axis, raw["axes"])}
+    # Results from before axes said so have only the figure of such costs.
+    for name in (f["x"] for f in raw["figures"] if f["kind"] == "costs" and f["x"] in axes):
+        axes[name] = replace(axes[name], is_additive=True)
     figures = (
         Figure(
             _text(f["kind"]), _text(f["x"]), _text(f["y"]), _text(f["strategy"]), _texts(f["names"])
@@ -221,7 +226,7 @@ def _parse_result(path: Path, raw: Any) -> Result:
     points = {point.label: point for point in (_point(each, study) for each in raw["points"])}
     cases: dict[str, Case] = {}
     for row in raw["benchmarks"]:
-        if row.get("run_type") == "aggregate":
+        if row.get("run_type") == "aggregate" and not row.get("error_occurred"):
             continue
         name = _text(row["name"])
         if name not in cases:
@@ -269,9 +274,19 @@ def read_result(path: Path) -> Result:
         raise BadInputError(f"{path}: damaged result: {error}") from error
 
 
+def is_export(path: Path) -> bool:
+    if not path.name.endswith("_choice.json"):
+        return False
+    try:
+        return "stratbench_export" in json.loads(path.read_bytes())
+    except (OSError, ValueError, TypeError, RecursionError):
+        return False
+
+
 def result_files(folder: Path) -> list[Path]:
-    """Not the hidden ones, such as the ._NAME.json that macOS adds to an archive."""
-    return sorted(path for path in folder.glob("*.json") if not path.name.startswith("."))
+    """Not what `export` wrote, nor hidden files, such as the ._NAME.json that macOS adds."""
+    visible = (path for path in folder.glob("*.json") if not path.name.startswith("."))
+    return sorted(path for path in visible if not is_export(path))
 
 
 def gather_run(path: Path, results: Iterable[Result]) -> Run:

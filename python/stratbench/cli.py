@@ -336,30 +336,50 @@ def _threshold(typed: str) -> float:
 
 @app.command()
 def compare(
+    context: typer.Context,
     old: Path,
     new: Path,
     threshold: Annotated[
-        str, typer.Option(metavar="PERCENT", help="Exit 1 on a slowdown beyond this.")
+        str, typer.Option(metavar="PERCENT", help="Exit 1 on a slowdown of this much.")
     ] = "5%",
     remeasure: Annotated[
         bool, typer.Option("--remeasure", help="Measure each slowdown again before it counts.")
     ] = False,
     as_json: AsJson = False,
     markdown: Annotated[bool, typer.Option("--markdown", help="For a pull request.")] = False,
+    budget: Annotated[
+        float, typer.Option(min=1, max=1e7, metavar="SECONDS", help="For measuring again.")
+    ] = 300,
+    strategy: Annotated[list[str] | None, typer.Option(metavar="GLOB", help="Only these.")] = None,
+    sets: Sets = None,
+    input_file: Input = None,
+    device: Device = None,
+    cold: Annotated[bool, typer.Option("--cold", help="Flush L2 before each run.")] = False,
+    include_folders: IncludeFolders = None,
+    defines: Defines = None,
+    library_folders: LibraryFolders = None,
+    libraries: Libraries = None,
+    nvcc_flags: NvccFlags = None,
+    sources: Sources = None,
 ) -> None:
-    """List what changed between two runs or two GPUs. A side may be a folder of several runs."""
-    from stratbench.commands.compare import print_comparison
+    """Say whether NEW is slower than OLD. Each is a .cu file, a binary, or saved results."""
+    from stratbench.commands import compare as command
+    from stratbench.running.request import Request
 
     if as_json and markdown:
         raise BadInputError("--json and --markdown contradict each other")
-    passed = print_comparison(
-        old,
-        new,
-        _threshold(threshold),
-        remeasure,
-        "json" if as_json else "markdown" if markdown else "text",
-    )
-    raise typer.Exit(0 if passed else 1)
+    terms, options = command.Terms(_threshold(threshold), budget), _build_options(context)
+    request = Request([], strategy or [], sets or [], input_file, ["--cold"] * cold, device)
+    if command.is_code(old) and command.is_code(new):
+        ruling = command.rule_on_code(old, new, terms, options, request)
+    elif command.is_code(old) or command.is_code(new):
+        raise BadInputError("compare takes two .cu files or binaries, or else two results")
+    elif options.words or strategy or sets or input_file or cold or device is not None:
+        raise BadInputError("the options of run apply only to .cu files and binaries")
+    else:
+        ruling = command.rule_on_results(old, new, terms, remeasure)
+    command.print_ruling(ruling, "json" if as_json else "markdown" if markdown else "text")
+    raise typer.Exit(command.EXIT_STATUS[ruling.outcome])
 
 
 @app.command()

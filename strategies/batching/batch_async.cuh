@@ -1,6 +1,7 @@
 // batch_async: all pieces in one cudaMemcpyBatchAsync. It cannot run on the legacy default stream.
 //
-// The driver is entered once, and need not keep the copies in order.
+// The driver is entered once, and need not keep the copies in order. Pageable pieces may be read at
+// any time from the call on, as CUDA advises, so no earlier work in the stream may write them.
 //
 // It pays for many pieces when you want no kernel, or when their sizes and places change every
 // time.
@@ -34,6 +35,7 @@ class BatchAsync : Requires<needs::batched_copies> {
 
   void rebind(const Job& job) {
     piece_by_piece_.rebind(job);
+    pieces_are_pageable_ = job.pieces_are_pageable;
     to_.clear();
     from_.clear();
     for (const char* piece : job.pieces) {
@@ -46,7 +48,8 @@ class BatchAsync : Requires<needs::batched_copies> {
   void copy_batch([[maybe_unused]] cudaStream_t stream) {
 #if CUDART_VERSION >= 12080
     cudaMemcpyAttributes attributes{};
-    attributes.srcAccessOrder = cudaMemcpySrcAccessOrderStream;
+    attributes.srcAccessOrder =
+        pieces_are_pageable_ ? cudaMemcpySrcAccessOrderAny : cudaMemcpySrcAccessOrderStream;
     size_t first = 0;
 #if CUDART_VERSION >= 13000
     STRATBENCH_CHECK(cudaMemcpyBatchAsync(to_.data(), from_.data(), sizes_.data(), sizes_.size(),
@@ -60,6 +63,7 @@ class BatchAsync : Requires<needs::batched_copies> {
   }
 
   QueuedCopies piece_by_piece_;
+  bool pieces_are_pageable_ = false;
   std::vector<void*> to_;
   std::vector<void*> from_;
   std::vector<size_t> sizes_;

@@ -276,3 +276,46 @@ def test_it_measures_the_very_point_and_leaves_the_users_results_alone(tmp_path)
     assert (answer["recommended"], answer["interpolated"]) == ("cpu_slow_start", False)
     assert answer["point"]["size"] == 7777
     assert (tmp_path / "simulated.json").read_text() == "the user's sweep"
+
+
+def additive(raw, name, **fields):
+    (axis,) = (each for each in raw["study"]["axes"] if each["name"] == name)
+    axis |= {"additive": True} | fields
+    return raw
+
+
+def test_beyond_an_additive_axis_it_estimates_and_says_so(tmp_path):
+    laws = {"plain": lambda size: 5 + 3 * size, "graph": lambda size: 400 + size}
+    save(tmp_path, additive(result(laws, [{"size": size} for size in (4, 16, 64)]), "size"))
+    answer = advice(tmp_path, "size=1000")
+    assert (answer["recommended"], answer["extrapolated"]) == ("graph", True)
+    assert answer["time_interval_us"]["low"] < 1400 < answer["time_interval_us"]["high"]
+    assert advice(tmp_path, "size=1")["time_us"] == pytest.approx(8, rel=0.05)
+    assert not advice(tmp_path, "size=30")["extrapolated"]
+    assert advice(tmp_path, "size=1e6")["recommended"] is None
+    said = stratbench("advise", "made_up", "--from", tmp_path, "--set=size=1000").stdout
+    assert "This is an estimate beyond the measured size" in said
+
+
+def test_a_loop_that_ran_until_it_converged_counts_at_its_own_passes(tmp_path):
+    points = [{"passes": passes, "n": n} for passes in (0, 2) for n in (100, 10000)]
+    raw = result({"a": lambda passes, n: 10 + (passes or n**0.5) * n}, points, noise=0.002)
+    for row in raw["benchmarks"]:
+        passes, n = (int(part.partition(":")[2]) for part in row["name"].split("/")[2:])
+        row["passes"] = passes or n**0.5
+    save(tmp_path, additive(raw, "passes", use="optional"))
+    for passes in (5, 500):
+        found = advice(tmp_path, f"passes={passes} n=10000")["time_us"]
+        assert found == pytest.approx(10 + passes * 10000, rel=0.02)
+
+
+def test_a_chain_longer_than_any_that_was_measured_at_its_duration(releases):
+    command = ["advise", "launches", "--from", releases["eb2019f"] / "results" / "h100", "--json"]
+    assert json.loads(stratbench(*command, *sets("kernels=300 duration=5")).stdout)["recommended"]
+
+
+def test_the_price_list_answers_at_a_size_or_says_that_it_cannot():
+    measured = stratbench("advise", "overheads", "--from=h100", "--set=bytes=4MiB").stdout
+    assert [line for line in measured.splitlines() if "At " in line] == ["  At bytes 4 MiB:"]
+    (warning,) = published("overheads", "bytes=5MiB")["warnings"]
+    assert "5 MiB was not measured, so these prices are for bytes 4 MiB" in warning

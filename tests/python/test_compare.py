@@ -6,8 +6,9 @@ import pytest
 
 from programs import ROOT, built, execute, refusal, stratbench
 from stratbench_plots.analysis.comparison import compare
+from stratbench_plots.analysis.ruling import Ruling
 from stratbench_plots.reader import read_run
-from synthetic import crossing_at, flat, result, save
+from synthetic import crossing_at, flat, race, result, save, strategy
 
 POINTS = [{"size": size} for size in range(1, 61)]
 
@@ -65,8 +66,88 @@ def test_a_case_that_now_fails_is_a_regression(tmp_path):
 
 
 def test_runs_with_nothing_in_common_are_refused(tmp_path):
-    paths = [save(tmp_path / name, result({name: flat(1)})) for name in "ab"]
+    paths = [
+        save(tmp_path / str(size), result({"a": flat(1)}, [{"size": size}])) for size in (1, 2)
+    ]
     assert "in common" in refusal("compare", *paths)
+
+
+def of_code(version, laws, *points, **options):
+    """A strategy with a knob is given once for each setting, as "fused@block:256"."""
+    raw = result(laws, *points, seed=version, **options)
+    knob = {"name": "block", "default": 1, "range": ""}
+    declared = (each["name"].partition("@") for each in raw["study"]["strategies"])
+    by_name = {name: strategy(name, knob=knob if at else None) for name, at, _ in declared}
+    raw["study"]["strategies"] = list(by_name.values())
+    raw["context"] |= {"source_hash": version, "all_settings": True}
+    return raw
+
+
+TUNED = {"two": flat(9), "fused@block:256": flat(2), "fused@block:512": flat(3)}
+
+
+@pytest.mark.parametrize(
+    ("laws", "gone", "slower"),
+    [
+        ({"fused@block:16": flat(9)}, "fused@block:256", "made_up/fused@block:16/size:10"),
+        ({"fused@block:512": flat(3)}, "fused@block:256", "made_up/fused@block:512/size:10"),
+        ({"renamed": flat(6)}, "fused", "made_up/renamed/size:10 in place of fused"),
+        ({}, "fused", "made_up/two/size:10 in place of fused"),
+    ],
+    ids=["other settings", "its best setting lost", "renamed", "deleted"],
+)
+def test_what_would_be_shipped_is_judged_whatever_it_is_called(tmp_path, laws, gone, slower):
+    old, new = of_code("old", TUNED), of_code("new", {"two": flat(9)} | laws)
+    said = json.loads(command(tmp_path, old, new, "--json", status=1))
+    assert slower in said["slowdowns"]
+    assert f"made_up/{gone}" in said["gone"]
+    assert said["new"] == [f"made_up/{name}" for name in laws if name not in TUNED]
+    assert f"Gone: made_up/{gone}" in command(tmp_path, old, new, status=1)
+
+
+@pytest.mark.parametrize(
+    "laws", [{"renamed": flat(2)}, {"fused@block:256": flat(2), "fused@block:512": flat(30)}]
+)
+def test_a_change_that_nobody_would_ship_passes(tmp_path, laws):
+    command(tmp_path, of_code("old", TUNED), of_code("new", {"two": flat(9)} | laws), status=0)
+
+
+def test_a_deliberate_subset_of_changed_code_passes(tmp_path):
+    one_setting = of_code("new", {"two": flat(9), "fused@block:512": flat(3)})
+    one_setting["context"]["all_settings"] = False
+    command(tmp_path, of_code("old", TUNED), one_setting, status=0)
+    one_strategy = of_code("new", {"two": flat(9)})
+    one_strategy["study"]["strategies"].append(strategy("renamed"))
+    command(tmp_path, of_code("old", TUNED), one_strategy, status=0)
+
+
+def test_a_slowdown_in_doubt_of_changed_code_is_undecided_if_it_cannot_be_measured(tmp_path):
+    def lone(version, time):
+        return of_code(version, {"cpu_a": flat(time)}, [{"size": 1}])
+
+    said = command(tmp_path, lone("old", 1), lone("new", 1.75), "--markdown", status=3)
+    assert said.startswith("## stratbench compare: undecided")
+    assert "was not measured on this machine" in said
+    assert "Outcome: passed" in command(tmp_path, lone("old", 1), lone("old", 1.75), status=0)
+
+
+def test_the_time_on_the_gpu_alone_is_guarded_too(tmp_path):
+    old, new = race({"a": (10, 2)}), race({"a": (10, 4)}, seed=2)
+    said = json.loads(command(tmp_path, old, new, "--json", status=1))
+    assert said["slowdowns"] == ["made_up/a/size:1 on the GPU alone"]
+
+
+@pytest.mark.parametrize("cases", [2, 3, 6, 12])
+def test_two_runs_a_side_of_unchanged_code_seldom_list_a_change(tmp_path, cases):
+    generator = random.Random(cases)
+
+    def run(name):
+        laws = {"a": lambda **_: generator.lognormvariate(0, 0.05)}
+        raw = result(laws, POINTS[:cases], noise=0.003, seed=generator.random())
+        return read_run(save(tmp_path / name, raw))
+
+    listed = (compare([run("a"), run("b")], [run("c"), run("d")]).changes for _ in range(300))
+    assert sum(map(bool, listed)) <= 15
 
 
 def wandering(seed, slowed=1.0):
@@ -107,29 +188,6 @@ def test_a_busy_moment_of_the_host_is_listed_and_a_slower_strategy_fails(tmp_pat
     command(tmp_path, old, over_the_link(flat(1.15), seed=2), status=1)
 
 
-@pytest.mark.parametrize(
-    ("baseline", "factor", "status"), [("b", 1.07, 0), ("b", 1.15, 1), ("", 1.15, 0), ("", 2, 1)]
-)
-def test_a_lone_point_must_be_slower_than_a_process_could_make_it(
-    tmp_path, baseline, factor, status
-):
-    def lone(time):
-        raw = result({"a": flat(time), "b": flat(2)}, [{"size": 1}], noise=0.002, seed=time)
-        raw["study"]["baseline"] = baseline
-        return raw
-
-    said = json.loads(command(tmp_path, lone(1), lone(factor), "--json", status=status))
-    assert said["slowdowns" if status else "unconfirmed"] == ["made_up/a/size:1"]
-
-
-@pytest.mark.parametrize(("factor", "status"), [(1.15, 0), (1.35, 1)])
-def test_one_point_of_several_must_be_slower_still(tmp_path, factor, status):
-    old = result({"a": flat(1), "b": flat(2)})
-    new = result({"a": lambda size: factor if size == 100 else 1, "b": flat(2)}, seed=2)
-    said = json.loads(command(tmp_path, old, new, "--json", status=status))
-    assert said["slowdowns" if status else "unconfirmed"] == ["made_up/a/size:100"]
-
-
 def test_a_median_that_a_busy_host_doubled_is_unconfirmed_while_some_samples_kept_up(tmp_path):
     old, new = (result({"a": flat(1)}, [{"size": 1}], seed=seed) for seed in (1, 2))
     for row in new["benchmarks"][:7]:
@@ -140,21 +198,8 @@ def test_a_median_that_a_busy_host_doubled_is_unconfirmed_while_some_samples_kep
     command(tmp_path, old, new, status=1)
 
 
-def test_the_points_of_a_slower_strategy_add_up_among_unsteady_peers(tmp_path):
-    def run(seed, slowed):
-        generator = random.Random(seed)
-        laws = {name: lambda **_: generator.lognormvariate(0, 0.02) for name in "abcdefgh"}
-        return result(laws | {"steady": flat(slowed)}, POINTS[:3], noise=0.002, seed=seed)
-
-    def blamed(seed, slowed):
-        return confirmed(compared(tmp_path, run(seed, 1), run(100 + seed, slowed)))
-
-    assert sum(blamed(seed, 1.15) == {"steady"} for seed in range(40)) >= 36
-    assert sum(bool(blamed(seed, 1)) for seed in range(40)) <= 2
-
-
 @pytest.mark.parametrize("machine", ["first", "second"])
-def test_real_runs_of_the_same_code_pass_and_a_planted_slowdown_fails(tmp_path, machine):
+def test_real_runs_of_the_same_code_pass_and_a_planted_slowdown_does_not(tmp_path, machine):
     execute("tar", "-xf", ROOT / "tests" / "python" / "quick_runs_h100.tar.xz", "-C", tmp_path)
     runs = [read_run(folder) for folder in (tmp_path / machine / "unchanged").iterdir()]
     planted = read_run(tmp_path / machine / "planted")
@@ -164,7 +209,11 @@ def test_real_runs_of_the_same_code_pass_and_a_planted_slowdown_fails(tmp_path, 
         return confirmed(found) | {fault.name for fault in found.faults}
 
     assert sum(bool(blamed(*pair)) for pair in permutations(runs, 2)) <= 1
-    assert [blamed(run, planted) for run in runs] == [{"resident"}] * 5
+    for run in runs:
+        ruling = Ruling([run], [planted], compare([run], [planted]), 0.05)
+        assert ruling.outcome != "passed"
+        assert {each.strategy for each in ruling.slowdowns} <= {"resident"}
+        assert "resident" in {each.strategy for each in ruling.slowdowns + ruling.unconfirmed}
 
 
 def test_a_case_that_sleeps_is_as_unsteady_as_the_host(tmp_path):

@@ -24,7 +24,7 @@ def choices(folder, questions):
         f"print({study}_choice::choose({{{json.dumps(list(values))[1:-1]}}}));\n"
         for study, values in questions
     )
-    (folder / "ask.cpp").write_text(f"{headers}#include <iostream>\n{PRINT}int main() {{{calls}}}")
+    (folder / "ask.cpp").write_text(f"#include <iostream>\n{headers}{PRINT}int main() {{{calls}}}")
     strict = ["-std=c++17", "-Wall", "-Wextra", "-Wpedantic", "-Werror"]
     execute(os.environ.get("CXX", "c++"), *strict, "ask.cpp", "-o", "ask", cwd=folder)
     lines = (line.split("\t") for line in execute(folder / "ask").stdout.splitlines())
@@ -80,3 +80,31 @@ def test_a_file_of_the_users_own_is_kept(tmp_path):
     (tmp_path / "staging_choice.json").write_text("mine")
     assert "left as it is" in refusal("export", "staging", "--from=h100", "--out", tmp_path)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_an_export_is_replaced_unless_somebody_has_added_to_it(tmp_path):
+    command = ["export", "staging", "--from=h100", "--out", tmp_path]
+    stratbench(*command)
+    stratbench(*command, "--gpu-only")
+    header = tmp_path / "staging_choice.hpp"
+    header.write_text(
+        edited := header.read_text().replace("struct Range", "int mine; struct Range")
+    )
+    assert "left as it is" in refusal(*command)
+    assert header.read_text() == edited
+
+
+def test_a_results_folder_still_opens_after_an_export_into_it(tmp_path):
+    save(tmp_path, result(crossing_at(2000)))
+    stratbench("export", "made_up", "--from", tmp_path, "--out", tmp_path)
+    assert "made_up" in stratbench("show", "--from", tmp_path).stdout
+    stratbench("report", tmp_path)
+    stratbench("compare", tmp_path, tmp_path)
+
+
+@pytest.mark.parametrize(
+    "name", ["NULL", "M_PI", "co_run", "EDOM", "SIZE_MAX", "defined", "Point", "std"]
+)
+def test_any_name_of_an_axis_gives_a_header_that_compiles(tmp_path, name):
+    raw = result({name: flat(1), "other": flat(2)}, [{name: 1}, {name: 10}])
+    assert at_sizes(tmp_path, raw, [5]) == [(name, True)]

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from programs import COMMAND, ROOT, built, execute, program, refusal, sets, stratbench
+from programs import COMMAND, ENVIRONMENT, ROOT, built, execute, program, refusal, sets, stratbench
 from stratbench.building import cache, toolchain
 from stratbench.building.cgroup import build_jobs
 from stratbench_plots.reader import read_result
@@ -23,6 +23,9 @@ def mocked(driver, architecture, error):
     [
         (mocked(11080, 80, OLD_DRIVER), "the driver is for CUDA 11.8"),
         (mocked(99000, 80, MIXED_DRIVER), "does not match its kernel module"),
+        (mocked(99000, 80, 802), "nvidia-fabricmanager"),
+        (mocked(99000, 80, 805), "the MPS server does not answer"),
+        (mocked(99000, 80, 999), "the driver gives error 999"),
         (mocked(99000, 61, NO_CODE), "sm_61, which is too old"),
         (mocked(99000, 150, NO_CODE), "sm_150, which is newer than CUDA"),
         (mocked(99000, 86, NO_CODE), "build it again with CMAKE_CUDA_ARCHITECTURES=86"),
@@ -45,7 +48,7 @@ def test_a_driver_with_no_device_is_no_gpu():
 
 
 def test_a_call_that_the_gpu_refuses_is_a_skip_and_any_other_error_a_failure(tmp_path):
-    refusals, invalid_value = [801, 36, 720, 912, 304], 1
+    refusals, invalid_value = [801, 811, 36, 720, 912, 304], 1
     errors = ",".join(map(str, [*refusals, invalid_value]))
     out = tmp_path / "refused.json"
     flags = ["--strategy=cpu_refused", f"--set=error={errors}", f"--benchmark_out={out}"]
@@ -133,15 +136,33 @@ def test_a_build_stays_within_its_cgroup(monkeypatch, tmp_path, files, jobs):
     [
         ("OMPI_COMM_WORLD_RANK=0 OMPI_COMM_WORLD_LOCAL_RANK=0 OMPI_COMM_WORLD_SIZE=2", "rank-0"),
         ("SLURM_PROCID=5 SLURM_LOCALID=1 SLURM_STEP_NUM_TASKS=8", "rank-5"),
+        ("PALS_RANKID=0 PALS_LOCAL_RANKID=0", "rank-0"),
         ("SLURM_PROCID=0 SLURM_LOCALID=0 SLURM_STEP_NUM_TASKS=1", ""),
         ("SLURM_PROCID=0 SLURM_LOCALID=0 SLURM_NTASKS=16", ""),
     ],
-    ids=["mpirun", "srun", "one task", "a batch script"],
+    ids=["mpirun", "srun", "Cray", "one task", "a batch script"],
 )
 def test_only_one_of_several_ranks_has_a_folder_of_its_own(tmp_path, variables, folder):
     run = ["run", built("faulty"), "--strategy=cpu_right", "--out", tmp_path]
     execute("env", *variables.split(), *COMMAND, *run)
     assert list(tmp_path.rglob("faulty.json")) == [tmp_path / folder / "faulty.json"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "rank", "device"),
+    [(["--device=2"], {}, "2"), ([], {"PALS_RANKID": "7", "PALS_LOCAL_RANKID": "5"}, "1")],
+)
+def test_a_race_opens_only_its_own_gpu_and_never_twice_at_once(tmp_path, flags, rank, device):
+    machine = mocked(99000, 86, NO_CODE) | rank | {"MOCK_OPENED": str(tmp_path / "opened")}
+    run = ["run", built("set_ups"), "--strategy=cpu_*", "--out", tmp_path / "out", *flags]
+    stratbench(*run, env=machine | {"RACE": "axes"})
+    assert set((tmp_path / "opened").read_text().split()) == {device}
+
+
+def test_an_old_pynvml_is_never_loaded(tmp_path):
+    (tmp_path / "pynvml.py").write_text("raise SystemExit(9)")
+    folders = {"PYTHONPATH": f"{tmp_path}:{ENVIRONMENT['PYTHONPATH']}"}
+    assert "Use " in stratbench("advise", "reduce_loop", "--from=h100", env=folders).stdout
 
 
 def test_a_terminal_that_has_only_ascii():

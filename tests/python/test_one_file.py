@@ -102,6 +102,27 @@ def test_a_program_is_raced_from_its_sources_its_objects_or_its_makefile(tmp_pat
     assert "two_passes" in stratbench("list", "./race", "--input=rings.pgm", **here).stdout
 
 
+@pytest.mark.install
+@pytest.mark.xdist_group("one_cache")
+def test_each_side_of_a_comparison_is_built_with_its_own_sources(tmp_path, cache):
+    for side, microseconds in (("base", 2000), ("work", 4000)):
+        (tmp_path / side).mkdir()
+        (tmp_path / side / "pace.cpp").write_text(f"int pace() {{ return {microseconds}; }}")
+        (tmp_path / side / "race.cu").write_text("""
+            #include <stratbench/race.cuh>
+            #include <unistd.h>
+            int pace();
+            int main(int argc, char** argv) {
+              return stratbench::Race("mine").run(argc, argv, [](stratbench::Setup& at) {
+                int* y = at.on_host(at.output<int>(1));
+                at.variant("cpu_a", [=] { *y = 7 + usleep(pace()); });
+              });
+            }""")
+    command = ["compare", "../base/race.cu", "race.cu", "--source=pace.cpp", "--json"]
+    said = stratbench(*command, cwd=tmp_path / "work", env=cache, status=1).stdout
+    assert json.loads(said)["slowdowns"] == ["mine/cpu_a"]
+
+
 @pytest.mark.parametrize(
     "typed", ["code=[sm_90,compute_90]", 'code="sm_90,compute_90"', r"code=\"sm_90,compute_90\""]
 )

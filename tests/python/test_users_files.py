@@ -54,15 +54,22 @@ def test_the_limit_on_events_can_be_lifted(tmp_path):
     assert [row["X-mean"] for row in rows] == ["11000000", "0"]
 
 
-def test_a_key_that_may_change_the_meaning_gets_a_warning(tmp_path):
-    flags = [built("event_loop"), "--strategy=cpu_single", "--input", tmp_path / "input"]
-    saved(tmp_path, decay(description="Only words"))
-    assert stratbench("solve", *flags).stderr == ""
-    saved(tmp_path, decay(boundary=True) | {"events": []})
-    for said in (stratbench("solve", *flags), stratbench("run", *flags, "--out", tmp_path / "out")):
-        assert said.stderr.count('the key "boundary" of a species is ignored') == 1
-        assert 'the key "events" of the model' in said.stderr
-    assert "the nearest are" in refusal("run", *flags, "--strategy=none")
+def test_a_key_that_may_change_the_model_is_refused_by_name(tmp_path):
+    solving = ["solve", built("event_loop"), "--strategy=cpu_single", "--input", tmp_path / "input"]
+    saved(tmp_path, decay())
+    plain = stratbench(*solving).stdout
+    words = {"description": "Only words", "Units": "molecules", "_mine": 3, "boundary": False}
+    saved(tmp_path, decay(**words) | {"events": [], "time_units": "s", "metadata": {"a": 1}})
+    assert stratbench(*solving).stdout == plain
+    saved(tmp_path, decay(boundary=True))
+    assert 'species[0]: the key "boundary" is not supported' in refusal(*solving)
+    saved(tmp_path, decay() | {"volume": 0})
+    assert 'the key "volume"' in refusal(*solving)
+    for key, value in (("reversible", True), ("rate_law", "hill"), ("delay", 2)):
+        model = decay()
+        model["reactions"][0][key] = value
+        saved(tmp_path, model)
+        assert f'reactions[0]: the key "{key}"' in refusal(*solving)
 
 
 def test_a_message_shows_the_value_as_it_was_given(tmp_path):

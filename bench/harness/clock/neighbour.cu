@@ -64,6 +64,8 @@ class Pieces {
       launch(keep_busy, shape_, stream_, static_cast<int>(size_), 1.0F, is_cancelled_.data(), mark,
              begun_.data());
     }
+    // Under WSL2, the driver may hold work back until it is asked about it.
+    cudaStreamQuery(stream_);
   }
 
   [[nodiscard]] Mark last_begun() const { return *static_cast<volatile Mark*>(begun_.data()); }
@@ -148,7 +150,7 @@ class Neighbour::Feeder {
     return least;
   }
 
-  /// It watches mapped memory, since asking the driver would hold up the run's own calls.
+  /// It watches mapped memory, since polling the driver would hold up the run's own calls.
   Span feed() {
     const Stopwatch clock;
     std::optional<Span> start;

@@ -30,6 +30,7 @@ NoTime skip_or_failure(const CudaError& error) {
     // device's attributes promise it.
     case cudaErrorNotSupported:
     case cudaErrorCallRequiresNewerDriver:
+    case cudaErrorCdpNotSupported:
     case cudaErrorCooperativeLaunchTooLarge:
     case cudaErrorInvalidClusterSize:
     case cudaErrorOperatingSystem:

@@ -5,10 +5,13 @@
 
 #include <array>
 #include <cerrno>
+#include <cstring>
+#include <filesystem>
 #include <fstream>
 #include <memory>
 #include <string_view>
 #include <system_error>
+#include <vector>
 
 namespace stratbench::bench {
 namespace {
@@ -18,6 +21,36 @@ void append(Input& input, std::string_view piece) {
   input.contents += piece;
   if (input.contents.size() > kMostBytes)
     throw BadInput(input.path + ": over the limit of 256 MiB");
+}
+
+bool is_tar(std::string_view start) {
+  return start.size() > 262 && start.substr(257, 5) == "ustar";
+}
+
+/// An archive of the SuiteSparse collection holds NAME/NAME.mtx, and perhaps vectors beside it.
+std::string main_file_of_tar(const Input& archive) {
+  constexpr size_t kBlock = 512;
+  const std::string& all = archive.contents;
+  std::vector<std::string_view> files;
+  for (size_t at = 0; at + kBlock <= all.size() && all[at] != '\0';) {
+    const std::filesystem::path name = all.substr(at, strnlen(&all[at], 100));
+    const size_t bytes = std::strtoull(all.substr(at + 124, 12).c_str(), nullptr, 8);
+    const bool is_file = all[at + 156] == '0' || all[at + 156] == '\0';
+    at += kBlock;
+    if (bytes > all.size() - at) throw BadInput(archive.path + ": the tar archive is cut short");
+    if (is_file && name.stem() == name.parent_path().filename()) return all.substr(at, bytes);
+    if (is_file && name.filename().string().rfind('.', 0) != 0) files.emplace_back(&all[at], bytes);
+    at += (bytes + kBlock - 1) / kBlock * kBlock;
+  }
+  if (files.size() == 1) return std::string(files.front());
+  throw BadInput(text(archive.path, ": the tar archive holds ", files.size(),
+                      " files, and none is named as its folder; unpack it, and give one"));
+}
+
+void require_text(const std::string& path, std::string_view contents) {
+  if (contents.find('\0') == std::string_view::npos) return;
+  throw BadInput(path + ": not UTF-8 text (it is UTF-16, binary, a zip archive, or compressed " +
+                 "other than by gzip)");
 }
 
 }  // namespace
@@ -40,17 +73,18 @@ Input read_text(const std::string& path) {
   std::array<char, 65536> piece{};
   for (int bytes = 0; (bytes = gzread(file.get(), piece.data(), piece.size())) > 0;) {
     const std::string_view read(piece.data(), bytes);
-    if (read.find('\0') != std::string_view::npos) {
-      throw BadInput(path + ": not UTF-8 text (it is UTF-16, binary, an archive such as tar or " +
-                     "zip, or compressed other than by gzip)");
-    }
     append(input, read);
+    if (!is_tar(input.contents)) require_text(path, read);
   }
   int status = Z_OK;
   // The message starts with the path.
   const char* const message = gzerror(file.get(), &status);
   if (status == Z_ERRNO) throw BadInput(message);
   if (status != Z_OK) throw BadInput(text(message, "; the gzip file is damaged or cut short"));
+  if (is_tar(input.contents)) {
+    input.contents = main_file_of_tar(input);
+    require_text(path, input.contents);
+  }
   if (input.contents.rfind("\xEF\xBB\xBF", 0) == 0) input.contents.erase(0, 3);
   return input;
 }

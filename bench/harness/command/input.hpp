@@ -7,7 +7,7 @@
 
 namespace stratbench::bench {
 
-/// The text, without a byte-order mark. Throws BadInput.
+/// The text, out of any gzip file or tar archive, and without a byte-order mark. Throws BadInput.
 Input read_text(const std::string& path);
 
 /// The file as it is, for a user's own code to read. Throws BadInput.

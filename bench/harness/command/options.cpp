@@ -73,6 +73,7 @@ Flags own_flags(Options& options) {
       {"--resume", Flag::toggle(options.resume)},
       {"--set", {[&](Typed value) { options.sets.push_back(value); }}},
       {"--strategy", {[&](Typed value) { options.strategies.push_back(value); }}},
+      {"--case", {[&](Typed value) { options.cases.push_back(value); }}},
       {"--input", {[&](Typed value) { options.input = value; }}},
       {"--device", {[&](Typed value) { options.device = whole_within(value, 0, 1023); }}},
       {"--local-rank", {[&](Typed value) { options.local_rank = whole_within(value, 0, 1e6); }}},

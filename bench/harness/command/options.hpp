@@ -21,6 +21,8 @@ struct Options {
   Effort effort = Effort::standard;
   std::vector<std::string> sets;
   std::vector<std::string> strategies;
+  /// Names of rows that a whole run has checked. They are timed again, with fewer checks.
+  std::vector<std::string> cases;
   std::string input;
   bool includes_source = false;  ///< Whether results hold the text of the user's own files.
   bool control = false;

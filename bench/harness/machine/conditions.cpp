@@ -17,7 +17,7 @@ bool launches_block() {
 
 void ConditionWatch::look() {
   if (!machine_.gpu) return;
-  static const Nvml nvml(machine_.gpu->bus_id);
+  static const Nvml nvml(machine_.gpu->bus_id, machine_.gpu->uuid);
   other_processes_ = std::max(other_processes_, nvml.other_processes());
   clock_events_ |= nvml.clock_events();
 }

@@ -9,6 +9,7 @@
 #include <array>
 #include <cstdlib>
 #include <fstream>
+#include <iomanip>
 #include <limits>
 
 namespace stratbench::bench {
@@ -26,6 +27,16 @@ std::string proc_field(const char* path, const std::string& key) {
   return "unknown";
 }
 
+std::string uuid_text(const cudaUUID_t& uuid) {
+  std::string digits;
+  for (size_t index = 0; index < sizeof uuid.bytes; ++index) {
+    const bool opens_a_group = index >= 4 && index <= 10 && index % 2 == 0;
+    digits += text(opens_a_group ? "-" : "", std::hex, std::setw(2), std::setfill('0'),
+                   +static_cast<unsigned char>(uuid.bytes[index]));
+  }
+  return digits;
+}
+
 Gpu describe_current_gpu() {
   cudaDeviceProp properties{};
   STRATBENCH_CHECK(cudaGetDeviceProperties(&properties, current_device()));
@@ -33,6 +44,7 @@ Gpu describe_current_gpu() {
   STRATBENCH_CHECK(cudaDeviceGetPCIBusId(bus_id.data(), bus_id.size(), current_device()));
   return {properties.name,
           bus_id.data(),
+          uuid_text(properties.uuid),
           properties.major * 10 + properties.minor,
           properties.multiProcessorCount,
           properties.totalGlobalMem,
@@ -59,12 +71,11 @@ std::string why_no_code_runs() {
               "; build it again with CMAKE_CUDA_ARCHITECTURES=", own);
 }
 
-/// Why the GPU, the driver and this binary do not go together; empty if the error says no such
-/// thing.
-std::string mismatch(cudaError_t error, int driver) {
+/// Why a GPU that is there cannot be used; empty if the error says that there is none.
+std::string why_unusable(cudaError_t error, int driver) {
   const char* const visible = std::getenv("CUDA_VISIBLE_DEVICES");
   const bool is_hidden = visible != nullptr && (visible[0] == '\0' || visible[0] == '-');
-  if (driver == 0 || is_hidden) return {};
+  if (driver == 0 || is_hidden || error == cudaSuccess) return {};
   switch (error) {
     case cudaErrorInsufficientDriver:
     case cudaErrorUnsupportedPtxVersion:
@@ -78,8 +89,16 @@ std::string mismatch(cudaError_t error, int driver) {
     case cudaErrorNoKernelImageForDevice:
     case cudaErrorInvalidDeviceFunction:
       return why_no_code_runs();
-    default:
+    case cudaErrorNoDevice:
+    case cudaErrorStubLibrary:
       return {};
+    case cudaErrorSystemNotReady:
+      return "the system is not ready; start nvidia-fabricmanager, or wait until it has started";
+    case cudaErrorMpsConnectionFailed:
+      return "the MPS server does not answer; start its daemon, or unset CUDA_MPS_PIPE_DIRECTORY";
+    default:
+      return text("the driver gives error ", error, " (", cudaGetErrorString(error),
+                  "); see nvidia-smi, and restart the machine if that lasts");
   }
 }
 
@@ -95,7 +114,7 @@ Machine Machine::open(std::optional<int> device, int local_rank) {
   machine.driver = driver == 0 ? "none" : "for CUDA " + version_text(driver);
 
   const cudaError_t status = cudaGetDeviceCount(&machine.devices);
-  if (device && *device >= machine.devices && mismatch(status, driver).empty()) {
+  if (device && *device >= machine.devices && why_unusable(status, driver).empty()) {
     throw BadInput(text("--device ", *device, ": this machine has ", machine.devices, " GPUs"));
   }
   const int chosen = device.value_or(local_rank % std::max(machine.devices, 1));
@@ -104,7 +123,7 @@ Machine Machine::open(std::optional<int> device, int local_rank) {
     STRATBENCH_CHECK(cudaSetDevice(chosen));
     compiled_architecture();  // Fails if the binary holds no code for this GPU.
     Gpu& gpu = machine.gpu.emplace(describe_current_gpu());
-    const Nvml nvml(gpu.bus_id);
+    const Nvml nvml(gpu.bus_id, gpu.uuid);
     gpu.link = nvml.link();
     gpu.other_processes = nvml.other_processes();
     gpu.throttle_reasons = throttle_reasons(nvml.clock_events());
@@ -119,7 +138,7 @@ Machine Machine::open(std::optional<int> device, int local_rank) {
                           full ? " is there, but its memory is full" : " is there, but is taken",
                           "; stop what uses it (see nvidia-smi), or pick another with --device"));
     }
-    machine.why_no_gpu = mismatch(error.code(), driver);
+    machine.why_no_gpu = why_unusable(error.code(), driver);
     machine.has_unusable_gpu = !machine.why_no_gpu.empty();
     if (!machine.has_unusable_gpu) {
       machine.why_no_gpu = driver == 0 ? "no NVIDIA driver" : cudaGetErrorString(error.code());

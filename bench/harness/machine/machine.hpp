@@ -12,6 +12,7 @@ namespace stratbench::bench {
 struct Gpu {
   std::string name;
   std::string bus_id;
+  std::string uuid;  ///< Under MIG, that of the instance.
   int architecture = 0;
   int multiprocessors = 0;
   size_t memory_bytes = 0;
@@ -32,7 +33,7 @@ struct Machine {
   std::string toolkit;
   std::string cpu;
   int cores = 0;
-  /// Whether the GPU, its driver and this binary do not go together. `why_no_gpu` then says how.
+  /// Whether there is a GPU that cannot be used. `why_no_gpu` then says why.
   bool has_unusable_gpu = false;
 
   /// Makes `device`, or else that of the local rank, current. Throws BadInput if one is named but

@@ -17,9 +17,18 @@ bool Nvml::call(const char* function, Arguments... arguments) const {
   return address != nullptr && reinterpret_cast<int (*)(Arguments...)>(address)(arguments...) == 0;
 }
 
-Nvml::Nvml(const std::string& bus_id) : library_(dlopen("libnvidia-ml.so.1", RTLD_NOW)) {
+Nvml::Nvml(const std::string& bus_id, const std::string& uuid)
+    : library_(dlopen("libnvidia-ml.so.1", RTLD_NOW)) {
   if (!call("nvmlInit_v2") || !call("nvmlDeviceGetHandleByPciBusId_v2", bus_id.c_str(), &device_)) {
     library_ = nullptr;
+  }
+  unsigned has_mig = 0;
+  unsigned pending = 0;
+  call("nvmlDeviceGetMigMode", device_, &has_mig, &pending);
+  if (has_mig == 0) {
+    own_share_ = device_;
+  } else {
+    call("nvmlDeviceGetHandleByUUID", ("MIG-" + uuid).c_str(), &own_share_);
   }
 }
 
@@ -40,9 +49,13 @@ std::string Nvml::link() const {
 unsigned Nvml::other_processes() const {
   // Given no room for the list, the call fails but still counts. Process IDs would be of no use,
   // since a container sees other ones than the driver does.
-  unsigned count = 0;
-  call("nvmlDeviceGetComputeRunningProcesses_v3", device_, &count, static_cast<void*>(nullptr));
-  return std::max(count, 1U) - 1;
+  const auto count = [&](const char* function) {
+    unsigned found = 0;
+    if (own_share_ != nullptr) call(function, own_share_, &found, static_cast<void*>(nullptr));
+    return found;
+  };
+  return std::max(count("nvmlDeviceGetComputeRunningProcesses_v3"), 1U) - 1 +
+         count("nvmlDeviceGetGraphicsRunningProcesses_v3");
 }
 
 unsigned long long Nvml::clock_events() const {

@@ -8,12 +8,12 @@ namespace stratbench::bench {
 
 class Nvml {
  public:
-  explicit Nvml(const std::string& bus_id);
+  Nvml(const std::string& bus_id, const std::string& uuid);
 
   [[nodiscard]] std::string driver_version() const;
   /// Such as "PCIe 5 x16".
   [[nodiscard]] std::string link() const;
-  /// The processes besides this one that have a context on the GPU.
+  /// The processes besides this one that compute or draw on the GPU, or on our MIG instance.
   [[nodiscard]] unsigned other_processes() const;
   /// The bits for the reasons why the clock is held down, which `throttle_reasons` names.
   [[nodiscard]] unsigned long long clock_events() const;
@@ -24,6 +24,8 @@ class Nvml {
 
   void* library_;
   void* device_ = nullptr;
+  /// The device, or under MIG our instance of it. Null if that cannot be found.
+  void* own_share_ = nullptr;
 };
 
 /// The other events, such as an idle GPU or a clock that the owner set, are not throttling.

@@ -35,6 +35,7 @@ Json describe(const Axis& axis) {
       {"least", axis.least},
       {"most", axis.most},
       {"choices", choices}};
+  if (axis.is_additive) json["additive"] = true;
   if (axis.multiple > 1) json["multiple"] = axis.multiple;
   return json;
 }
@@ -144,7 +145,7 @@ Json describe(const Machine& machine) {
     json["peak_clock_mhz"] = machine.gpu->peak_clock_mhz;
     json["host_native_atomics"] = machine.gpu->host_native_atomics;
     if (const unsigned others = machine.gpu->other_processes; others > 0) {
-      json["other_users"] = text(others, others == 1 ? " compute task" : " compute tasks");
+      json["other_users"] = text(others, others == 1 ? " task" : " tasks");
     }
     if (const std::string& reasons = machine.gpu->throttle_reasons; !reasons.empty()) {
       json["throttle_reasons"] = reasons;

@@ -62,6 +62,7 @@ ResultFile::ResultFile(const Harness& harness, const std::vector<PointPlan>& pla
   const Input* input = plans.front().point.input.get();
   context_["input"] = input != nullptr ? std::filesystem::path(input->path).filename() : "";
   context_["input_hash"] = input != nullptr ? digest(input->contents) : "";
+  context_["all_settings"] = tries_all_settings(harness.study, harness.options);
   context_["cold"] = harness.options.cold;
   if (harness.machine.gpu) context_["cpu_clock_step_us"] = rounded(1e6 * cpu_clock_step_seconds());
   context_["complete"] = false;
@@ -147,8 +148,10 @@ void ResultFile::add(const PointPlan& plan, const PointResult& result) {
   for (const Outcome& outcome : result.outcomes) {
     if (outcome.no_time) {
       Json row = row_head(outcome.name, 0);
-      // Google Benchmark's own error rows have these zeros, and its compare.py needs them.
-      row.update({{"error_occurred", true},
+      // Google Benchmark's compare.py needs these zeros, and leaves an aggregate out of its mean.
+      row.update({{"run_type", "aggregate"},
+                  {"aggregate_name", "none"},
+                  {"error_occurred", true},
                   {"error_message", outcome.no_time->message()},
                   {"reason", outcome.no_time->key()},
                   {"iterations", 0},

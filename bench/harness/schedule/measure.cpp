@@ -152,7 +152,7 @@ class PointRun {
   }
 
   void check_many_runs() {
-    if (result_.out_of_time) return;
+    if (result_.out_of_time || plan_.point.is_timed_again) return;
     few_checks_ =
         look_for_rare_slips(harness_.study, plan_, sampler_, cases_,
                             harness_.options.deadline_seconds, allowed_.sampling_seconds / 2);

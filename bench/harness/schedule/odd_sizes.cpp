@@ -68,7 +68,7 @@ std::vector<PointPlan> plan_odd_sizes(const Study& study, const Options& options
   // A study's input fixes its sizes, and so does one who asks for a check of given points.
   const bool has_fixed_sizes = !options.input.empty() && !study.input;
   const bool has_own_points = options.action == Options::Action::check && !options.sets.empty();
-  if (!study.users_code || has_fixed_sizes || has_own_points) return {};
+  if (!study.users_code || has_fixed_sizes || has_own_points || !options.cases.empty()) return {};
   const std::vector<OpenAxis> axes = open_axes(study, planned);
   const auto moved = [&](PointPlan plan, double OpenAxis::* size) {
     for (const OpenAxis& axis : axes)

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <regex>
 #include <set>
+#include <utility>
 
 namespace stratbench::bench {
 namespace {
@@ -204,7 +205,39 @@ Sweep chosen_sweep(const Study& study, Options::Effort effort) {
   return sweep;
 }
 
+/// Reads each name as the --strategy and the --set that would give it.
+std::vector<PointPlan> plan_named_cases(const Study& study, Options options) {
+  std::vector<PointPlan> plans;
+  for (const std::string& name : std::exchange(options.cases, {})) {
+    const std::vector<std::string> parts =
+        split(std::regex_replace(name, std::regex("@"), "/"), '/');
+    if (parts.size() < 2) throw BadInput(text("--case ", name, " is not the name of a row"));
+    options.strategies = {parts[1]};
+    options.sets.assign(parts.begin() + 2, parts.end());
+    for (std::string& each : options.sets) std::replace(each.begin(), each.end(), ':', '=');
+    const PointPlan own = plan_points(study, options).front();
+    const auto same = [&](const PointPlan& plan) { return plan.point.label == own.point.label; };
+    if (const auto known = std::find_if(plans.begin(), plans.end(), same); known != plans.end()) {
+      known->cases.push_back(own.cases.front());
+    } else {
+      plans.push_back({own.point, {own.cases.front()}});
+      plans.back().point.is_timed_again = true;
+    }
+  }
+  return plans;
+}
+
 }  // namespace
+
+bool tries_all_settings(const Study& study, const Options& options) {
+  const auto sets_a_knob = [&](const std::string& assignment) {
+    return std::any_of(study.strategies.begin(), study.strategies.end(), [&](const Info& each) {
+      return has_knob(each, split(assignment, '=').front());
+    });
+  };
+  return options.effort != Options::Effort::quick && options.filter.empty() &&
+         std::none_of(options.sets.begin(), options.sets.end(), sets_a_knob);
+}
 
 std::string case_name(const std::string& study, const std::string& strategy, const char* knob,
                       int setting, const Point& point) {
@@ -213,6 +246,7 @@ std::string case_name(const std::string& study, const std::string& strategy, con
 }
 
 std::vector<PointPlan> plan_points(const Study& study, const Options& options) {
+  if (!options.cases.empty()) return plan_named_cases(study, options);
   Point blank;
   blank.solving = options.action == Options::Action::solve;
   const bool one_case = blank.solving || options.action == Options::Action::profile;

@@ -35,6 +35,9 @@ struct PointPlan {
 /// Never empty. Throws BadInput.
 std::vector<PointPlan> plan_points(const Study& study, const Options& options);
 
+/// False if the user has chosen among the settings of a knob.
+bool tries_all_settings(const Study& study, const Options& options);
+
 /// The same cases at another value of one axis. Throws BadInput if the study does not allow that.
 PointPlan moved_along(const Study& study, PointPlan plan, const std::string& axis,
                       const std::string& typed);

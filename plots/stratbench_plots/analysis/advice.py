@@ -65,6 +65,8 @@ class Advice:
     doubts: list[Doubt] = field(default_factory=list)
     nearest: list[Judged] = field(default_factory=list)
     """Where nothing is recommended, the verdicts at the nearest measured points."""
+    extended_along: str = ""
+    """The axis, if any, along which the point lies beyond the measured ones."""
 
     @property
     def interpolated(self) -> bool:
@@ -163,7 +165,8 @@ def advise(result: Result, values: dict[str, Value], limits: Limits) -> Advice:
     if found is None:
         return Advice(values, nearest=_nearest(limits.judge(study, judged), values))
     verdict = limits.decide(study, found.entries)
-    advice = Advice(values, [source.point for source in found.sources], verdict)
+    sources = [source.point for source in found.sources]
+    advice = Advice(values, sources, verdict, extended_along=found.extended_along)
     if not advice.interpolated:
         return advice
     if verdict and not verdict.is_disagreement:

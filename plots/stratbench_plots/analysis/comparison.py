@@ -1,21 +1,19 @@
 """What changed between two runs, at the cases and points that both hold."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from stratbench_plots.analysis.faults import Fault, faults
+from stratbench_plots.analysis.pairing import is_same_code, only_in, pairs_of
 from stratbench_plots.analysis.ranges import Crossover, Slice, all_slices, crossovers
 from stratbench_plots.analysis.slowdowns import (
     Change,
-    Resource,
     common_shift,
     significant_changes,
-    timing_over_runs,
 )
 from stratbench_plots.analysis.verdicts import Judged, judge
 from stratbench_plots.errors import BadInputError
-from stratbench_plots.model import Case, Point, Result, Run, Study
+from stratbench_plots.model import Result, Run, Study
 
 
 @dataclass(frozen=True)
@@ -26,6 +24,12 @@ class Sides:
     new: Sequence[Result]
     machine_slowdown: float
     """As much of a shift in all cases as is put down to the machine."""
+    pairs: Sequence[Change]
+    """All that is judged, changed or not."""
+
+    @property
+    def is_same_code(self) -> bool:
+        return is_same_code(self.old[0], self.new[0])
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,9 @@ class Comparison:
     noisy_points: int = 0
     """Those whose winner may be the same, but is too noisy to name in one of the runs."""
     changes: list[Change] = field(default_factory=list)
+    gone: list[str] = field(default_factory=list)
+    added: list[str] = field(default_factory=list)
+    """Strategies, settings and points that only the old run has, and only the new."""
     faults: list[Fault] = field(default_factory=list)
     new_winners: list[NewWinner] = field(default_factory=list)
     moved: list[MovedCrossover] = field(default_factory=list)
@@ -58,44 +65,6 @@ class Comparison:
 
     def slowdowns_beyond(self, share: float) -> list[Change]:
         return [change for change in self.changes if change.is_slower_beyond(share)]
-
-
-@dataclass(frozen=True)
-class Ruling:
-    """Which of a comparison's slowdowns count against the new run."""
-
-    old: Sequence[Run]
-    new: Sequence[Run]
-    comparison: Comparison
-    threshold: float
-    again: dict[str, float]
-    """For each suspect that was measured again, its ratio to the old time then."""
-
-    def _is_settled(self, change: Change) -> bool:
-        return change.name in self.again or not change.may_be_the_host
-
-    def _is_cleared(self, change: Change) -> bool:
-        return self.again.get(change.name, math.inf) / change.excused <= 1 + self.threshold
-
-    @property
-    def suspects(self) -> list[Change]:
-        return self.comparison.slowdowns_beyond(self.threshold)
-
-    @property
-    def cleared(self) -> list[Change]:
-        return [each for each in self.suspects if self._is_cleared(each)]
-
-    @property
-    def unconfirmed(self) -> list[Change]:
-        return [each for each in self.suspects if not self._is_settled(each)]
-
-    @property
-    def slowdowns(self) -> list[Change]:
-        return [e for e in self.suspects if self._is_settled(e) and not self._is_cleared(e)]
-
-    @property
-    def passed(self) -> bool:
-        return not self.slowdowns and not self.comparison.faults
 
 
 def _restricted(result: Result, names: set[str]) -> Result:
@@ -146,41 +115,6 @@ def _probed_slowdown(old: Result, new: Result) -> float:
     return max(factors)
 
 
-def _resource(result: Result, point: Point, case: Case) -> Resource:
-    """A case that sleeps waits for the host to wake it."""
-    knows_cpu_time = "cpu_clock_step_us" in result.context and not case.cpu_clock_is_too_coarse
-    sleeps = knows_cpu_time and 2 * sum(case.cpu_times) < sum(case.times)
-    if sleeps or case.strategy.startswith("cpu_"):
-        return "cpu"
-    return "link" if point.link_bytes else "gpu"
-
-
-def _pairs(old: Sequence[Result], new: Sequence[Result]) -> list[Change]:
-    def samples(results: Sequence[Result]) -> dict[str, list[list[float]]]:
-        by_case: dict[str, list[list[float]]] = {}
-        for case in (case for result in results for case in result.cases if case.times):
-            by_case.setdefault(case.name, []).append(case.times)
-        return by_case
-
-    was, now = samples(old), samples(new)
-    pairs = {
-        case.name: Change(
-            case.name,
-            case.strategy,
-            _resource(result, point, case),
-            timing_over_runs(was[case.name]),
-            timing_over_runs(now[case.name]),
-            has_several_runs=min(len(was[case.name]), len(now[case.name])) > 1,
-            is_price=not result.study.has_winners,
-        )
-        for result in new
-        for point in result.points
-        for case in point.cases
-        if case.times and case.name in was
-    }
-    return list(pairs.values())
-
-
 def _compare_study(
     old: Sequence[Result], new: Sequence[Result], comparison: Comparison
 ) -> list[Change]:
@@ -190,11 +124,14 @@ def _compare_study(
     comparison.cases += len(names)
     if after.study.has_winners:
         _compare_verdicts(_restricted(before, names), _restricted(after, names), comparison)
-    pairs = _pairs(old, new)
+    pairs = pairs_of(old, new)
+    comparison.gone += only_in(before, after)
+    comparison.added += only_in(after, before)
     # A shift that all cases share is the machine's only as far as the probes moved with it.
     excused = min(common_shift(pairs), _probed_slowdown(before, after)) if pairs else 1
-    comparison.studies.append(Sides(old, new, excused))
-    return [replace(pair, excused=max(excused, 1)) for pair in pairs]
+    pairs = [replace(pair, excused=max(excused, 1)) for pair in pairs]
+    comparison.studies.append(Sides(old, new, excused, pairs))
+    return pairs
 
 
 def _by_study(runs: Sequence[Run]) -> dict[str, list[Result]]:
@@ -215,6 +152,8 @@ def compare(old: Sequence[Run], new: Sequence[Run]) -> Comparison:
         for result in results
         for fault in faults(was[name][0] if name in was else None, result)
     )
+    comparison.gone += [name for name in was if name not in now]
+    comparison.added += [name for name in now if name not in was]
     comparison.faults = list(dict.fromkeys(found))
     if not any(studies) and not comparison.faults:
         raise BadInputError(f"{old[0].path} and {new[0].path} have no timed case in common")

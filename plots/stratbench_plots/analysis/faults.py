@@ -38,12 +38,10 @@ def _faults_at(old: Result, before: Point, after: Point) -> Iterator[Fault]:
     for case in after.cases:
         if (earlier := was.get(case.name)) is None:
             continue
-        if case.failed and not earlier.failed:
-            yield Fault("now failing", case.name, case.error)
-        elif earlier.times and case.times:
+        if earlier.times and case.times:
             if _worst_sample(case) > _STALL > 2 * _worst_sample(earlier):
                 yield Fault("now stalling", case.name, worst_sample=_worst_sample(case))
-        elif earlier.times:
+        elif earlier.times and not case.failed:
             best = min((entry.time for entry in entries.values()), default=math.inf)
             was_far_behind = statistics.median(earlier.times) > _LEFT_OUT_FROM * best
             is_economy = case.reason in ("far_behind", "slower_setting")
@@ -59,12 +57,9 @@ def faults(old: Result | None, new: Result) -> Iterator[Fault]:
         return
     was = {point.label: point for point in old.points}
     failed_before = {case.name for case in old.cases if case.failed}
+    for case in new.cases:
+        if case.failed and case.name not in failed_before:
+            yield Fault("now failing", case.name, case.error)
     for point in new.points:
-        if point.is_odd_size:
-            # A case that passes there leaves no row.
-            failing = (
-                case for case in point.cases if case.failed and case.name not in failed_before
-            )
-            yield from (Fault("now failing", case.name, case.error) for case in failing)
-        elif point.label in was:
+        if point.label in was and not point.is_odd_size:
             yield from _faults_at(old, was[point.label], point)

@@ -1,6 +1,7 @@
-"""Times between measured points, and how wrong such estimates are."""
+"""Times between and beyond measured points, and how wrong such estimates are."""
 
 import math
+import statistics
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -14,6 +15,8 @@ _USUAL_ROUGHNESS = 0.35
 _ENOUGH_INNER_POINTS = 4
 # A gap that starts at zero has no length in logarithms, so it counts as this many.
 _GAP_FROM_ZERO = math.log(20)
+# A line is drawn through two values at least this far apart, and followed for at most that far.
+_LEAST_SPAN, _MOST_REACH = 2, 1000
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,8 @@ class Estimate:
     sources: list[Judged]
     freedom_to_bend: float = 0
     """Zero at a measured point, and largest in the middle of a wide gap."""
+    extended_along: str = ""
+    """The axis, if any, along which it lies beyond the measured values."""
 
 
 def time_between(low: tuple[float, float], high: tuple[float, float], x: float) -> float:
@@ -47,6 +52,12 @@ def _blend(low: tuple[float, Estimate], high: tuple[float, Estimate], x: float) 
             time_between((x0, first.median), (x1, second.median), x) / timing.median
         )
 
+    def counted_between(first: Entry, second: Entry) -> dict[str, float]:
+        counts = (
+            (key, count, second.counters.get(key, 0)) for key, count in first.counters.items()
+        )
+        return {key: a * (b / a) ** share for key, a, b in counts if a > 0 and b > 0}
+
     entries = {}
     for name, nearer in (left if share <= 0.5 else right).entries.items():
         if name in left.entries and name in right.entries and nearer.strategy.holds_between_sizes:
@@ -61,21 +72,48 @@ def _blend(low: tuple[float, Estimate], high: tuple[float, Estimate], x: float) 
                 timing=between(first.timing, second.timing),
                 on_gpu=on_gpu,
                 in_stream=in_stream,
+                counters={**nearer.counters, **counted_between(first, second)},
                 disagrees=first.disagrees or second.disagrees,
             )
     # A curve is taken to wander as a random walk does that is pinned at both ends.
     gap = math.log(x1 / x0) if x0 > 0 else _GAP_FROM_ZERO
     inherited = max(left.freedom_to_bend, right.freedom_to_bend)
     freedom = math.hypot(math.sqrt(share * (1 - share) * gap), inherited)
-    return Estimate(entries, left.sources + right.sources, freedom)
+    extended = left.extended_along or right.extended_along
+    return Estimate(entries, left.sources + right.sources, freedom, extended)
+
+
+def _extend(
+    axis: Axis, far: tuple[float, Estimate], near: tuple[float, Estimate], x: float
+) -> Estimate:
+    """Along the line through both, which never falls, and never has a negative fixed cost."""
+    (x0, further), (x1, nearer) = far, near
+    entries = {}
+    for name, entry in nearer.entries.items():
+        if other := further.entries.get(name):
+            slope = min(max((entry.time - other.time) / (x1 - x0), 0), entry.time / x1)
+            timing = entry.timing.scaled(1 + slope * (x - x1) / entry.time)
+            entries[name] = replace(entry, timing=timing)
+    inherited = max(further.freedom_to_bend, nearer.freedom_to_bend)
+    # The further it goes, the more the time is that of the slope alone, whose error has a limit.
+    freedom = math.hypot(math.sqrt(1 - min(x, x1) / max(x, x1)), inherited)
+    return Estimate(entries, further.sources + nearer.sources, freedom, axis.name)
 
 
 def _measured(each: Judged) -> Estimate:
     return Estimate(each.verdict.entries, [each])
 
 
-def estimate(
-    axes: Sequence[Axis], judged: list[Judged], wanted: Mapping[str, Value]
+def _place_of_unset(axis: Axis, found: Estimate) -> float | None:
+    """A loop that ran until it converged has counted its passes."""
+    counts = [
+        each.counters[axis.name] for each in found.entries.values() if axis.name in each.counters
+    ]
+    return statistics.median(counts) if counts and axis.is_additive else None
+
+
+def _reach(
+    axes: Sequence[Axis], judged: list[Judged], wanted: Mapping[str, Value], may_extend: bool
 ) -> Estimate | None:
     """A sweep is no full grid, so each axis is bridged between the nearest values at which the
     remaining axes can be reached too."""
@@ -85,21 +123,35 @@ def estimate(
     groups: dict[Value, list[Judged]] = {}
     for each in judged:
         groups.setdefault(each.point.values[axis.name], []).append(each)
-    if exact := estimate(axes[1:], groups.get(target, []), wanted):
+    if exact := _reach(axes[1:], groups.get(target, []), wanted, may_extend):
         return exact
-    if isinstance(target, str):
+    if isinstance(target, str) or target == axis.unset:
         return None
 
-    def nearest(values: list[float]) -> tuple[float, Estimate] | None:
-        for value in sorted(values, key=lambda each: abs(each - target)):
-            if found := estimate(axes[1:], groups[value], wanted):
-                return value, found
+    reached = {}
+    for value, members in groups.items():
+        if found := _reach(axes[1:], members, wanted, may_extend):
+            place = _place_of_unset(axis, found) if value == axis.unset else float(value)
+            if place is not None:
+                reached[place] = found
+    below = sorted((side for side in reached.items() if side[0] <= target), key=lambda s: -s[0])
+    above = sorted((side for side in reached.items() if side[0] > target), key=lambda s: s[0])
+    if below and above:
+        return _blend(below[0], above[0], target)
+    if not (may_extend and axis.is_additive and reached and target > 0):
         return None
+    near, *others = below or above
+    apart = (s for s in others if max(s[0], near[0]) >= _LEAST_SPAN * min(s[0], near[0]))
+    far = next(apart, None)
+    return _extend(axis, far, near, target) if far and target <= _MOST_REACH * near[0] else None
 
-    measured = [float(value) for value in groups if value != axis.unset]
-    low = nearest([value for value in measured if value < target])
-    high = nearest([value for value in measured if value > target])
-    return _blend(low, high, target) if low and high else None
+
+def estimate(
+    axes: Sequence[Axis], judged: list[Judged], wanted: Mapping[str, Value]
+) -> Estimate | None:
+    """A length of the loop is bridged last, since few sizes are measured at each."""
+    ordered = sorted(axes, key=lambda axis: not (axis.is_additive and axis.unset is not None))
+    return _reach(ordered, judged, wanted, False) or _reach(ordered, judged, wanted, True)
 
 
 def _errors_when_left_out(study: Study, judged: list[Judged]) -> Iterator[list[float]]:

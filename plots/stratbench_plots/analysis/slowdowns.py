@@ -2,7 +2,7 @@
 
 import math
 import statistics
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Literal
@@ -12,13 +12,12 @@ from stratbench_plots.analysis.statistics import (
     NOISE_BAND,
     Ratio,
     Timing,
-    joint_p_value,
     p_value,
     ratio,
     significant,
 )
 
-Resource = Literal["gpu", "link", "cpu"]
+Resource = Literal["gpu", "gpu alone", "link", "cpu"]
 
 _FEWEST_CASES_TO_POOL = 8
 # The quartile of the distances between two normal numbers, in standard deviations.
@@ -27,10 +26,6 @@ _MOST_POOLED = 300
 # One or two samples say nothing of their own noise, so they are taken to have much.
 _ERROR_OF_A_LONE_SAMPLE = 0.1
 _FREEDOM_OF_AN_ASSUMED_ERROR = 30
-# A case on the GPU still launches and waits, at a cost that differs from process to process.
-_MOST_THAT_A_PROCESS_EXPLAINS = 1.1
-# More is asked of such a case if the strategy's other points speak against it.
-_MOST_THAT_AN_ODD_POINT_EXPLAINS = 1.25
 # Another point bears a slowdown out if it shows half of it, and at least this share.
 _LEAST_THAT_BEARS_OUT = 0.05
 
@@ -41,16 +36,16 @@ class Change:
     strategy: str
     resource: Resource
     """What the case waits for. Each has its own noise."""
+    old_case: str
+    new_case: str
     old: Timing
     new: Timing
     has_several_runs: bool
     """Whether each side has, so that the case's own noise between runs has been seen."""
-    is_price: bool = False
-    """A row of a price list times the host, the link and the driver as much as the GPU."""
     excused: float = 1
     """The factor by which the machine itself is known to have become slower."""
     may_be_the_host: bool = False
-    """Whether a moment of a busy host would look the same."""
+    """Whether a moment of a busy host, or the luck of one process, would look the same."""
 
     @property
     def ratio(self) -> Ratio:
@@ -66,10 +61,6 @@ class Change:
         return (self.ratio.low or assumed) / self.excused > factor
 
     @property
-    def is_on_gpu(self) -> bool:
-        return self.resource == "gpu" and not self.is_price
-
-    @property
     def error(self) -> float:
         return math.hypot(self.old.error, self.new.error)
 
@@ -79,15 +70,16 @@ class Change:
 
 
 def timing_over_runs(runs: Sequence[Sequence[float]]) -> Timing:
-    """Each run has its own samples of one case. Runs that disagree make the time less sure."""
+    """Each run has its own samples of one case. With several runs, each counts as one observation,
+    since its samples share the luck of their process."""
     timing = Timing.of([sample for samples in runs for sample in samples])
     if sum(map(len, runs)) < 3:
         return replace(timing, error=_ERROR_OF_A_LONE_SAMPLE, freedom=_FREEDOM_OF_AN_ASSUMED_ERROR)
     if len(runs) == 1:
         return timing
     centres = [Timing.of(samples).centre for samples in runs]
-    between = statistics.stdev(centres) / math.sqrt(len(runs))
-    return replace(timing, centre=statistics.median(centres), error=max(timing.error, between))
+    error = max(timing.error, statistics.stdev(centres) / math.sqrt(len(runs)))
+    return replace(timing, centre=statistics.fmean(centres), error=error, freedom=len(runs) - 1)
 
 
 def _gap(pair: Change) -> float:
@@ -136,60 +128,29 @@ def _may_be_the_host(change: Change, points: Sequence[Change]) -> bool:
     """A busy host scatters the samples that it slows, so the whole interval must be beyond it."""
     if change.has_several_runs or not change.is_slower_beyond(0) or _is_borne_out(change, points):
         return False
-    if not change.is_on_gpu:
-        most = MOST_THAT_A_BUSY_HOST_EXPLAINS
-    else:
-        most = _MOST_THAT_AN_ODD_POINT_EXPLAINS if points[1:] else _MOST_THAT_A_PROCESS_EXPLAINS
-    return not change.is_surely_slower_than(most)
+    return not change.is_surely_slower_than(MOST_THAT_A_BUSY_HOST_EXPLAINS)
 
 
-def _tested(points: Sequence[Change]) -> Iterator[tuple[Change, float]]:
-    """Each point of one strategy, and its p-value. Points on the GPU that are surely slower add up
-    their evidence. Those that wait for the host do not, since a busy host can slow many at once."""
-    adding_up = {
-        each.name
-        for each in points
-        if each.is_on_gpu and each.is_surely_slower_than(1 + _LEAST_THAT_BEARS_OUT)
-    }
-    joint = joint_p_value([each.p_value if each.name in adding_up else 1 for each in points])
-    for each in points:
-        is_joined = each.name in adding_up and _is_borne_out(each, points)
-        doubted = replace(each, may_be_the_host=_may_be_the_host(each, points))
-        yield doubted, min(each.p_value, joint) if is_joined else each.p_value
-
-
-def _steady_cases(everything: Sequence[Change]) -> dict[str, Change]:
-    """By name, with their noise between runs. Cases on the GPU whose samples agree closely hardly
-    wait for the host, and move far less than the others, so they are each other's peers."""
-    on_gpu = sorted((each for each in everything if each.is_on_gpu), key=lambda each: each.error)
-    steady = on_gpu[: len(on_gpu) // 2]
-    if len(steady) < _FEWEST_CASES_TO_POOL:
-        return {}
-    return {each.name: each for each in _with_noise_between_runs(steady, steady)}
-
-
-def _candidates(
-    study: Sequence[Change], everything: Sequence[Change], steady: Mapping[str, Change]
-) -> Iterator[tuple[Change, float]]:
+def _candidates(study: Sequence[Change], everything: Sequence[Change]) -> Iterator[Change]:
     """Where a study has few cases that wait for a resource, their noise is that of all studies."""
     for resource in dict.fromkeys(each.resource for each in study):
         pairs = [each for each in study if each.resource == resource]
         elsewhere = [each for each in everything if each.resource == resource]
         pools = (each for each in (pairs, elsewhere) if len(each) >= _FEWEST_CASES_TO_POOL)
         noisy = _with_noise_between_runs(pairs, next(pools, everything))
-        for strategy in dict.fromkeys(each.strategy for each in pairs):
-            yield from _tested([steady.get(e.name, e) for e in noisy if e.strategy == strategy])
+        for each in noisy:
+            points = [other for other in noisy if other.strategy == each.strategy]
+            yield replace(each, may_be_the_host=_may_be_the_host(each, points))
 
 
 def significant_changes(studies: Sequence[Sequence[Change]]) -> list[Change]:
     """The worst slowdown comes first."""
     everything = [pair for study in studies for pair in study]
-    steady = _steady_cases(everything)
-    candidates = [each for study in studies for each in _candidates(study, everything, steady)]
-    are_real = significant([chance for _, chance in candidates])
+    candidates = [each for study in studies for each in _candidates(study, everything)]
+    are_real = significant([each.p_value for each in candidates])
     changes = [
         each
-        for (each, _), is_real in zip(candidates, are_real, strict=True)
+        for each, is_real in zip(candidates, are_real, strict=True)
         if is_real
         and (each.is_slower_beyond(NOISE_BAND) or each.ratio.value * (1 + NOISE_BAND) < 1)
     ]

@@ -171,13 +171,10 @@ def p_value(first: Timing, second: Timing) -> float:
     return 2 * float(stdtr(freedom, -gap / error))
 
 
-def joint_p_value(p_values: Sequence[float]) -> float:
-    """Fisher's method, for independent tests of the same thing."""
-    if min(p_values) == 0:
-        return 0
-    from scipy.special import chdtrc
+def student_quantile(share: float, freedom: float) -> float:
+    from scipy.special import stdtrit
 
-    return float(chdtrc(2 * len(p_values), -2 * sum(map(math.log, p_values))))
+    return float(stdtrit(freedom, share))
 
 
 def significant(p_values: Sequence[float], level: float = 0.05) -> list[bool]:

@@ -94,7 +94,13 @@ def reply_lines(reply: Reply) -> Iterator[str]:
         yield from _recommendation_lines(verdict, reply)
         if advice.interpolated:
             sources = "; ".join(study.describe(point.values) for point in advice.sources)
-            yield f"This interpolates between measured points: {sources}."
+            if axis := advice.extended_along:
+                yield (
+                    f"This is an estimate beyond the measured {axis}, from a fixed cost plus a "
+                    f"cost that grows in step with that. It rests on: {sources}."
+                )
+            else:
+                yield f"This interpolates between measured points: {sources}."
     elif advice.verdict and not advice.interpolated:
         yield phrases.advice(advice.verdict) + caution(advice.sources)
     else:

@@ -6,10 +6,10 @@ from stratbench_plots.analysis.comparison import (
     Comparison,
     MovedCrossover,
     NewWinner,
-    Ruling,
     Sides,
 )
 from stratbench_plots.analysis.faults import Fault
+from stratbench_plots.analysis.ruling import Ruling
 from stratbench_plots.analysis.slowdowns import Change
 from stratbench_plots.analysis.statistics import NOISE_BAND
 from stratbench_plots.model import Run
@@ -17,6 +17,7 @@ from stratbench_plots.quantities import counted, duration, times
 from stratbench_plots.words import phrases
 from stratbench_plots.words.warnings import warnings
 
+_MOST_NAMES = 20
 _MACHINE = {"gpu": "GPU", "cpu": "CPU", "num_cpus": "cores", "link": "link", "driver": "driver"}
 
 
@@ -65,14 +66,19 @@ def cause(fault: Fault) -> str:
 
 
 def _change(change: Change, ruling: Ruling) -> str:
-    again = ruling.again.get(change.name)
-    return (
-        f"{'slower' if change.ratio.value > 1 else 'faster'}: {change.name}: "
-        f"{duration(change.old.median)} to {duration(change.new.median)}, "
+    said = (
+        f"{change.name}: {duration(change.old.median)} to {duration(change.new.median)}, "
         f"{phrases.with_interval(change.ratio)} the time"
-        + (f"; {times(again)} when measured again" if again else "")
-        + ("; unconfirmed" if change.may_be_the_host and not again else "")
     )
+    if (retrial := ruling.retrials.get(change.name)) and retrial.gaps:
+        turns = counted(len(retrial.gaps), "turn")
+        said += f"; {phrases.with_interval(retrial.ratio)} when measured again, in {turns}"
+    return said
+
+
+def _some(names: list[str]) -> str:
+    more = len(names) - _MOST_NAMES
+    return ", ".join(names[:_MOST_NAMES]) + f", and {more} more" * (more > 0)
 
 
 def _new_winner(each: NewWinner) -> str:
@@ -107,11 +113,18 @@ def sections(ruling: Ruling) -> Iterator[tuple[str, list[str]]]:
     yield (
         f"{counted(found.cases, 'case')} in both runs; {found.unmatched:,} in only one. "
         f"A change is listed if over {NOISE_BAND:.0%}, and significant at 5% across all cases.",
-        [],
+        [
+            f"{what}: {_some(names)}"
+            for what, names in (("Gone", found.gone), ("New", found.added))
+            if names
+        ],
     )
     yield (
         f"Significant changes: {len(found.changes)}",
-        [_change(c, ruling) for c in found.changes],
+        [
+            f"{'slower' if c.ratio.value > 1 else 'faster'}: {_change(c, ruling)}"
+            for c in found.changes
+        ],
     )
     same = found.points - len(found.new_winners) - found.noisy_points
     noisy = f"; too noisy to say at {found.noisy_points}" * bool(found.noisy_points)
@@ -124,11 +137,18 @@ def sections(ruling: Ruling) -> Iterator[tuple[str, list[str]]]:
     if found.faults:
         faults = [f"{each.kind}: {each.name}: {cause(each)}" for each in found.faults]
         yield f"Faults of the new run: {len(faults)}", faults
-    if unconfirmed := ruling.unconfirmed:
+    if ruling.outcome != "failed" and (unconfirmed := ruling.unconfirmed):
+        if ruling.outcome == "undecided":
+            why = ruling.why_not_again or "more turns were needed than --budget allows"
+            advice = f"They could not be settled: {why}."
+        else:
+            advice = "The code is the same, so they do not fail the run. --remeasure settles them."
         yield (
-            f"Unconfirmed slowdowns, which do not fail the run: {len(unconfirmed)}. Their "
-            "strategies are not as slow at other points, so the host or the process may be the "
-            "cause. --remeasure settles them.",
-            [],
+            f"Slowdowns that are unconfirmed: {len(unconfirmed)}. The host or the luck of a "
+            f"process may be the cause. {advice}",
+            [_change(each, ruling) for each in unconfirmed],
         )
-    yield f"Slowdowns beyond {100 * ruling.threshold:g}%: {len(ruling.slowdowns)}", []
+    yield (
+        f"Slowdowns of {100 * ruling.threshold:g}% or more: {len(ruling.slowdowns)}",
+        [_change(each, ruling) for each in ruling.slowdowns],
+    )

@@ -42,7 +42,9 @@ def _failures(result: Result) -> Iterator[str]:
             alike.setdefault(_NUMBER.sub("", case.error), []).append(case)
     for first, *others in alike.values():
         yield f"  {first.name}: {first.error}"
-        if others:
+        if len(others) == 1:
+            yield f"  {others[0].name}: {others[0].error}"
+        elif others:
             names = phrases.listed(list(dict.fromkeys(case.strategy for case in others)))
             yield from wrapped(
                 f"The same goes for {counted(len(others), 'more case')}, of {names}."

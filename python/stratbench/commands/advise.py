@@ -4,7 +4,8 @@ import json
 import math
 import shlex
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from itertools import chain
 
 from stratbench.commands.saved import own_result
 from stratbench.gpus import installed_gpus
@@ -15,7 +16,7 @@ from stratbench.running.one_point import measure_point, recipe_of, settings, why
 from stratbench.running.recipes import Recipe, recall
 from stratbench_plots.analysis.advice import Limits, advise, wanted_point
 from stratbench_plots.analysis.statistics import Ratio
-from stratbench_plots.analysis.verdicts import Verdict
+from stratbench_plots.analysis.verdicts import Verdict, distance
 from stratbench_plots.model import Result, Value
 from stratbench_plots.words.advice import Reply, reply_lines
 from stratbench_plots.words.terminal import verdict_lines
@@ -74,6 +75,7 @@ def _as_json(reply: Reply) -> dict[str, object]:
         "gpu": result.machine,
         "cold": result.is_cold,
         "interpolated": advice.interpolated,
+        "extrapolated": bool(advice.extended_along),
         "might_win": might_win,
         "warnings": reply.warnings,
         "command": reply.command,
@@ -114,6 +116,19 @@ def _as_json(reply: Reply) -> dict[str, object]:
     return common | _in_brief(verdict) | details
 
 
+def _prices_at(result: Result, values: dict[str, Value]) -> tuple[Result, list[str]]:
+    """The prices at that point, or else at the nearest, with a warning that says so."""
+    study = result.study
+    nearest = min(result.points, key=lambda point: distance(point.values, values), default=None)
+    if nearest is None or nearest.values == values:
+        return replace(result, points=[nearest] if nearest else []), []
+    command = shlex.join(["stratbench", "run", study.name, *settings(study, values)])
+    return replace(result, points=[nearest]), [
+        f"{study.describe(values)} was not measured, so these prices are for "
+        f"{study.describe(nearest.values) or 'the default point'}. To measure it: {command}"
+    ]
+
+
 def print_advice(result: Result, sets: Sequence[str], limits: Limits, as_json: bool) -> None:
     study = result.study
     values = wanted_point(study, sets)
@@ -127,8 +142,10 @@ def print_advice(result: Result, sets: Sequence[str], limits: Limits, as_json: b
         lines = reply_lines(reply)
         fields = _as_json(reply) if as_json else {}
     else:
-        lines = verdict_lines(result)
+        at_size, warned = _prices_at(result, values) if sets else (result, [])
+        lines = chain(verdict_lines(at_size), (f"Warning: {warning}" for warning in warned))
         fields = {"study": study.name, "recommended": None, "reason": "a price list has no winner"}
+        fields |= {"points": [_point_as_json(p.values) for p in at_size.points], "warnings": warned}
     if as_json:
         write(json.dumps(fields, indent=2))
     else:

@@ -2,69 +2,115 @@
 
 import json
 import math
-import statistics
+import os
 import tempfile
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
+from stratbench.building.build_options import BuildOptions
 from stratbench.places import results_at
 from stratbench.printing import say, write
-from stratbench.running.one_point import measure_point, recipe_of
-from stratbench_plots.analysis.comparison import Ruling, compare
-from stratbench_plots.analysis.slowdowns import Change
+from stratbench.running.measure import Effort, measure, result_path
+from stratbench.running.request import Request
+from stratbench.running.targets import built_targets
+from stratbench.running.turns import Program, Turns, until_decided
+from stratbench_plots.analysis.comparison import compare
+from stratbench_plots.analysis.ruling import Ruling
 from stratbench_plots.errors import BadInputError
-from stratbench_plots.model import Result, Run
-from stratbench_plots.reader import read_runs
+from stratbench_plots.reader import gather_run, read_result, read_runs
 from stratbench_plots.report.markdown import escape
 from stratbench_plots.words import changes
 
-_MORE_RUNS = 2
+Form = Literal["text", "json", "markdown"]
+
+EXIT_STATUS = {"passed": 0, "failed": 1, "undecided": 3}
 
 
-def _measured_again(result: Result, suspects: Sequence[Change]) -> Iterator[tuple[Change, float]]:
-    """Each suspect, and the median of its times in several new processes."""
-    by_name = {change.name: change for change in suspects}
-    for point in result.points:
-        cases = [case for case in point.cases if case.name in by_name]
-        chosen = [f"--strategy={name}" for name in dict.fromkeys(case.strategy for case in cases)]
-        knobs: dict[str, set[str]] = {}
-        for case in cases:
-            if case.setting is not None:
-                knob = result.study.strategies[case.strategy].knob
-                knobs.setdefault(knob, set()).add(str(case.setting))
-        chosen += [f"--set={knob}={','.join(sorted(values))}" for knob, values in knobs.items()]
-        medians: dict[str, list[float]] = {}
-        for _ in range(_MORE_RUNS if cases else 0):
-            with tempfile.TemporaryDirectory(prefix="stratbench-") as folder:
-                recipe = recipe_of(result)
-                target = replace(recipe, words=[*recipe.words, *chosen, "--repetitions=9"])
-                again = measure_point(target, result.study, point.values, Path(folder))
-            for key in ("gpu", "source_hash", "input_hash"):
-                if again.fact(key) != result.fact(key):
-                    raise BadInputError(f"--remeasure: {result.path} has another {key} than here")
-            for case in again.cases:
-                if case.times and case.name in by_name:
-                    medians.setdefault(case.name, []).append(statistics.median(case.times))
-        yield from ((by_name[name], statistics.median(each)) for name, each in medians.items())
+@dataclass(frozen=True)
+class Terms:
+    threshold: float
+    budget: float
+    """The seconds for measuring again."""
 
 
-def _ratios_again(new: Run, suspects: Sequence[Change]) -> dict[str, float]:
-    return {
-        change.name: time / change.old.median
-        for result in new.results.values()
-        for change, time in _measured_again(result, suspects)
-    }
+def is_code(side: Path) -> bool:
+    """A binary starts with the mark of an ELF file."""
+    if side.suffix == ".cu" or not side.is_file():
+        return side.suffix == ".cu"
+    with side.open("rb") as file:
+        return file.read(4) == b"\x7fELF"
+
+
+def rule_on_results(old: Path, new: Path, terms: Terms, remeasure: bool) -> Ruling:
+    before, after = (read_runs([results_at(side)]) for side in (old, new))
+    ruling = Ruling(before, after, compare(before, after), terms.threshold)
+    if not remeasure and ruling.outcome != "undecided":
+        return ruling
+    studies = [
+        Turns.for_stored(sides, ruling.suspects_in(sides))
+        for sides in ruling.comparison.studies
+        if remeasure or not sides.is_same_code
+    ]
+    retrials, why_not = until_decided(studies, terms.threshold, terms.budget)
+    ruling = replace(ruling, retrials=retrials, why_not_again=why_not)
+    if remeasure and why_not and not retrials and ruling.outcome != "undecided":
+        raise BadInputError(f"--remeasure: {why_not}")
+    return ruling
+
+
+def _for_the_old_side(options: BuildOptions, old: Path, new: Path) -> BuildOptions:
+    """Paths are typed for the new file. The old one gets its own copies, where it has them."""
+
+    def moved(paths: Sequence[Path]) -> list[Path]:
+        beside_old = ((old.parent / os.path.relpath(path, new.parent), path) for path in paths)
+        return [own if own.exists() else typed for own, typed in beside_old]
+
+    return replace(
+        options,
+        sources=moved(options.sources),
+        include_folders=moved(options.include_folders),
+        library_folders=moved(options.library_folders),
+    )
+
+
+def _measured(side: Path, options: BuildOptions, request: Request, folder: Path) -> Program:
+    name = str(side if side.suffix == ".cu" else side.resolve())
+    (plan,) = replace(request, targets=built_targets([name], options)).plans()
+    # Without the GPU, only the CPU's variants would be compared, and slower kernels would pass.
+    plan = replace(plan, arguments=[*plan.arguments, *["--require-gpu"] * plan.needs_gpu])
+    folder.mkdir()
+    measure([plan], folder, Effort(deadline=30, narrow=False, budget=None))
+    return Program(replace(read_result(result_path(folder, plan)), path=side), plan.command)
+
+
+def rule_on_code(
+    old: Path, new: Path, terms: Terms, options: BuildOptions, request: Request
+) -> Ruling:
+    """A whole run of each checks it and picks its settings. Then they take turns."""
+    with tempfile.TemporaryDirectory(prefix="stratbench-") as folder:
+        was = _measured(old, _for_the_old_side(options, old, new), request, Path(folder) / "old")
+        now = _measured(new, options, request, Path(folder) / "new")
+    before, after = ([gather_run(each.result.path, [each.result])] for each in (was, now))
+    ruling = Ruling(before, after, compare(before, after), terms.threshold)
+    if ruling.comparison.faults:
+        return ruling
+    turns = Turns(was, now, ruling.comparison.studies[0].pairs)
+    retrials, why_not = until_decided([turns], terms.threshold, terms.budget)
+    return replace(ruling, retrials=retrials, why_not_again=why_not)
 
 
 def _as_json(ruling: Ruling) -> dict[str, object]:
     found = ruling.comparison
     return {
-        "passed": ruling.passed,
+        "passed": ruling.outcome == "passed",
+        "outcome": ruling.outcome,
         "threshold": ruling.threshold if math.isfinite(ruling.threshold) else None,
         "cases": found.cases,
         "unmatched": found.unmatched,
+        "gone": found.gone,
+        "new": found.added,
         "machine_changes": changes.machine_changes(found),
         "warnings": changes.cautions(found),
         "changes": [
@@ -90,23 +136,12 @@ def _as_json(ruling: Ruling) -> dict[str, object]:
     }
 
 
-def print_comparison(
-    old: Path,
-    new: Path,
-    threshold: float,
-    remeasure: bool,
-    form: Literal["text", "json", "markdown"],
-) -> bool:
-    """Returns whether the new run passes."""
-    before, after = (read_runs([results_at(side)]) for side in (old, new))
-    comparison = compare(before, after)
-    again = _ratios_again(after[0], comparison.slowdowns_beyond(threshold)) if remeasure else {}
-    ruling = Ruling(before, after, comparison, threshold, again)
+def print_ruling(ruling: Ruling, form: Form) -> None:
     if form == "json":
         write(json.dumps(_as_json(ruling), indent=2))
-        return ruling.passed
+        return
     if form == "markdown":
-        say(f"## stratbench compare: {'passed' if ruling.passed else 'failed'}")
+        say(f"## stratbench compare: {ruling.outcome}")
     for number, (opening, items) in enumerate(changes.sections(ruling)):
         if form == "markdown":
             lines = ["", escape(opening), *[""] * bool(items), *(f"- {escape(i)}" for i in items)]
@@ -114,4 +149,6 @@ def print_comparison(
             lines = [*[""] * bool(number), opening, *(f"  {item}" for item in items)]
         for line in lines:
             say(line)
-    return ruling.passed
+    if form == "text":
+        say()
+        say(f"Outcome: {ruling.outcome}.")

@@ -1,5 +1,6 @@
 """`export`: the measured ranges as a C++ header and as JSON."""
 
+import hashlib
 import json
 import re
 from collections.abc import Iterable
@@ -12,7 +13,10 @@ from stratbench_plots.analysis.choices import Range, main_axis, ranges
 from stratbench_plots.analysis.verdicts import judge
 from stratbench_plots.errors import BadInputError
 from stratbench_plots.model import Axis, Result, Value
+from stratbench_plots.reader import is_export
 from stratbench_plots.words.warnings import warnings
+
+_SEAL = "// A later export replaces this file only if this still matches: "
 
 # An axis or a variant may well be called `float`, `switch` or `linux`, and a member may not.
 _RESERVED = re.compile(
@@ -22,7 +26,7 @@ _RESERVED = re.compile(
     "namespace|new|noexcept|not(_eq)?|nullptr|operator|x?or(_eq)?|private|protected|public|"
     "register|requires|return|short|(un)?signed|sizeof|static(_assert)?|struct|switch|template|"
     "this|thread_local|throw|true|try|type(def|id|name)|union|unix|using|virtual|void|volatile|"
-    "wchar_t|while|\\w+_cast"
+    "wchar_t|while|\\w+_cast|defined|typeof|NULL|NAN|INFINITY|EOF|HUGE_VAL|M_\\w+|std(in|out|err)"
 )
 
 
@@ -30,7 +34,8 @@ def _identifiers(names: Iterable[str]) -> dict[str, str]:
     found: dict[str, str] = {}
     for name in names:
         word = re.sub(r"^(?![A-Za-z])", "x", re.sub(r"[^A-Za-z0-9]", "_", name))
-        while _RESERVED.fullmatch(word) or word in found.values():
+        word += "_" * bool(_RESERVED.fullmatch(word))
+        while word in found.values():
             word += "_"
         found[name] = word
     return found
@@ -93,7 +98,7 @@ def _as_header(result: Result, namespace: str, found: list[Range]) -> str:
     )
     templates.filters["literal"] = _literal
     chosen = [name for name in study.strategies if any(each.strategy == name for each in found)]
-    return templates.get_template("choice.hpp.jinja").render(
+    header = templates.get_template("choice.hpp.jinja").render(
         gpu=result.machine,
         namespace=namespace,
         defaults=study.defaults,
@@ -103,6 +108,26 @@ def _as_header(result: Result, namespace: str, found: list[Range]) -> str:
         ranges=found,
         multiples=_multiples(result),
     )
+    return header + _seal_of(header.encode())
+
+
+def _seal_of(header: bytes) -> str:
+    return f"{_SEAL}{hashlib.sha256(header).hexdigest()[:16]}\n"
+
+
+def _may_be_replaced(path: Path, text: str) -> bool:
+    """Only an earlier export may, and only if nobody has added to it since."""
+    if path.is_symlink() and not path.exists():
+        return False
+    if not path.exists() or path.suffix == ".json":
+        return not path.exists() or is_export(path)
+    found = path.read_bytes().replace(b"\r\n", b"\n")
+    header, sealed, _ = found.rpartition(_SEAL.encode())
+    if sealed:
+        return found == header + _seal_of(header).encode()
+    # An export of the first format has no seal, and ends with its namespace.
+    lines, own = found.splitlines(), text.encode().splitlines()
+    return lines[:1] == own[:1] and lines[-1] == own[-2]
 
 
 def export(result: Result, axis_name: str | None, limits: Limits, folder: Path) -> list[Path]:
@@ -124,9 +149,8 @@ def export(result: Result, axis_name: str | None, limits: Limits, folder: Path) 
     )
     texts = {folder / f"{stem}.hpp": header, folder / f"{stem}.json": data + "\n"}
     for path, text in texts.items():
-        # The first lines of an earlier export are the same as those of this one.
-        if path.exists() and not path.read_bytes().startswith(text[:24].encode()):
-            raise BadInputError(f"{path}: was not written by export, and is left as it is")
+        if not _may_be_replaced(path, text):
+            raise BadInputError(f"{path}: is not as export wrote it, and is left as it is")
     folder.mkdir(parents=True, exist_ok=True)
     for path, text in texts.items():
         path.write_text(text, encoding="utf-8")

@@ -100,7 +100,7 @@ def run(request: Request, folder: Path, resume: bool, effort: Effort, detail: bo
         measured = [(plan, by_path[path]) for plan, path in paths if path in by_path]
         for plan, result in measured:
             if plan.words:
-                remember(result, plan.words)
+                remember(result, plan.words, plan.command)
         published = _published([r.study.name for r in results]) if machine.why_no_gpu else []
         ending = []
         if effort.budget and (missing := [p.study.name for p, path in paths if not path.exists()]):

@@ -96,7 +96,6 @@ def _ask(binary: Path, arguments: Sequence[str]) -> Any:
         except (ValueError, LookupError, TypeError) as error:
             raise BadInputError(f"{binary}: not a study binary") from error
     lines = [*printed.splitlines(), *done.stderr.decode(errors="replace").splitlines()]
-    lines = [line for line in lines if not line.startswith("warning: ")]
     if lines and lines[-1].startswith("error: "):
         cause = lines.pop().removeprefix("error: ")
     elif done.returncode < 0:
@@ -125,6 +124,12 @@ class Plan:
     """For a .cu file, what its result says of how it was built."""
     words: Sequence[str] = ()
     """The arguments of `run` that give this study again, unless its name is enough."""
+
+    @property
+    def command(self) -> list[str]:
+        """What another process needs to time some of these cases again."""
+        kept = ("--input=", "--device=", "--local-rank=")
+        return [str(self.binary), *(each for each in self.arguments if each.startswith(kept))]
 
 
 def plan(binary: Path, arguments: Sequence[str]) -> Plan:

@@ -1,4 +1,4 @@
-"""This process's place in a job started by mpirun or srun."""
+"""This process's place in a job started by mpirun, srun or Cray's mpiexec."""
 
 import os
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from dataclasses import dataclass
 # a step that srun starts has SLURM_STEP_NUM_TASKS.
 _VARIABLES = (
     ("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_LOCAL_RANK", "OMPI_COMM_WORLD_SIZE"),
+    ("PALS_RANKID", "PALS_LOCAL_RANKID", "PMI_SIZE"),
     ("PMI_RANK", "MPI_LOCALRANKID", "PMI_SIZE"),
     ("SLURM_PROCID", "SLURM_LOCALID", "SLURM_STEP_NUM_TASKS"),
 )
@@ -23,6 +24,7 @@ def own_rank() -> Rank | None:
     for names in _VARIABLES:
         number, on_node, tasks = (os.environ.get(name, "") for name in names)
         if number.isdecimal() and on_node.isdecimal():
-            is_alone = int(number) == 0 and tasks in ("", "1")
+            # Cray's launcher may not say how many ranks there are, and sets these for no script.
+            is_alone = int(number) == 0 and (tasks == "1" or not (tasks or "PALS" in names[0]))
             return None if is_alone else Rank(int(number), int(on_node))
     return None

@@ -20,6 +20,8 @@ class Recipe:
     """The arguments of `run` that name the study, build it, and give it its input."""
     folder: str = "."
     """Where they were typed."""
+    command: Sequence[str] = ()
+    """The binary that those gave, and its input."""
 
 
 def _path_for(result: Result) -> Path:
@@ -27,12 +29,14 @@ def _path_for(result: Result) -> Path:
     return user_cache() / "recipes" / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.json"
 
 
-def remember(result: Result, words: Sequence[str]) -> None:
+def remember(result: Result, words: Sequence[str], command: Sequence[str]) -> None:
     """A home folder that cannot be written must not cost a finished run."""
     with suppress(OSError):
         path = _path_for(result)
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        path.write_text(json.dumps(asdict(Recipe(words, str(Path.cwd())))), encoding="ascii")
+        path.write_text(
+            json.dumps(asdict(Recipe(words, str(Path.cwd()), command))), encoding="ascii"
+        )
 
 
 def recall(result: Result) -> Recipe | None:

@@ -11,15 +11,20 @@ add_library(mock_nvml SHARED mock_nvml.cpp)
 set_target_properties(mock_nvml PROPERTIES OUTPUT_NAME nvidia-ml SOVERSION 1
   LIBRARY_OUTPUT_DIRECTORY mock_nvml)
 
-function(redirect target)
-  foreach(call IN LISTS ARGN)
-    target_link_options(${target} PRIVATE "$<HOST_LINK:LINKER:--wrap=${call}>")
-  endforeach()
-endfunction()
+add_test_program(nvml_tests nvml_test.cpp)
+target_link_libraries(nvml_tests PRIVATE stratbench::bench GTest::gtest_main)
+add_dependencies(nvml_tests mock_nvml)
+add_test(NAME nvml_tests COMMAND nvml_tests --gtest_brief=1)
+set_tests_properties(nvml_tests PROPERTIES ENVIRONMENT_MODIFICATION
+  "LD_LIBRARY_PATH=path_list_prepend:$<TARGET_FILE_DIR:mock_nvml>")
+
+add_executable(held_back hold_back_launches.cpp $<TARGET_OBJECTS:stratbench-forgetful>)
+add_dependencies(held_back stratbench-forgetful)
+target_link_libraries(held_back PRIVATE stratbench::bench)
+redirect(held_back cudaLaunchKernelExC cudaStreamQuery)
 
 add_test_study(refused refused/study.cpp mock_runtime.cpp)
-redirect(stratbench-refused cudaDriverGetVersion cudaGetDeviceCount cudaSetDevice cudaGetDevice
-  cudaDeviceGetAttribute cudaFuncGetAttributes)
+redirect(stratbench-refused ${mocked_calls})
 foreach(study reduce_loop transfer)
   if(NOT study IN_LIST studies)
     leave_out(refused_${study} "STRATBENCH_STUDIES lacks its study")

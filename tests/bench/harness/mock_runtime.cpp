@@ -2,7 +2,11 @@
 // they pass through unless MOCK_RUNTIME is set to "DRIVER_VERSION ARCHITECTURE ERROR_CODE".
 #include <cuda_runtime_api.h>
 
+#include <fcntl.h>
+#include <sys/file.h>
+
 #include <cstdlib>
+#include <fstream>
 #include <optional>
 #include <sstream>
 
@@ -48,11 +52,17 @@ cudaError_t __wrap_cudaGetDeviceCount(int* count) {
   if (mocked->error != cudaErrorNoKernelImageForDevice) {
     return static_cast<cudaError_t>(mocked->error);
   }
-  *count = 1;
+  *count = 4;
   return cudaSuccess;
 }
 
+/// Adds the device to the file that MOCK_OPENED names, or "taken" if another process has it open.
 cudaError_t __wrap_cudaSetDevice(int device) {
+  if (const char* const path = std::getenv("MOCK_OPENED")) {
+    static const int file = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
+    const bool is_free = flock(file, LOCK_EX | LOCK_NB) == 0;
+    std::ofstream(path, std::ios::app) << (is_free ? std::to_string(device) : "taken") << '\n';
+  }
   return mock() ? cudaSuccess : __real_cudaSetDevice(device);
 }
 

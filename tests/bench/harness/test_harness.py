@@ -72,10 +72,9 @@ def test_google_benchmarks_compare_reads_a_result(tmp_path):
         pytest.skip("Google Benchmark's tools are not installed")
     out = tmp_path / "r.json"
     execute(built("faulty"), "--strategy=cpu_[rw]*", f"--benchmark_out={out}", status=1)
-    assert (
-        "faulty/cpu_right/size:3_pvalue"
-        in execute(sys.executable, script, "benchmarks", out, out).stdout
-    )
+    said = execute(sys.executable, script, "benchmarks", out, out).stdout
+    assert "faulty/cpu_right/size:3_pvalue" in said
+    assert "OVERALL_GEOMEAN" in said
 
 
 def test_row_names_spell_numbers_plainly_and_leave_default_options_out():

@@ -59,3 +59,11 @@ def test_it_delays_a_job_and_is_set_back_by_one_that_holds_the_gpu():
     assert lost < 200
     holding, lost = measure("kernels=10 duration=100 blocks=8192 neighbour=compute")
     assert lost == pytest.approx(holding, rel=0.5)
+
+
+@pytest.mark.gpu
+@pytest.mark.alone
+def test_it_runs_where_the_driver_holds_launches_back_until_it_is_queried():
+    flags = ["--strategy=waits", "--set=neighbour=compute", "--deadline=3"]
+    said = execute(built("held_back"), *flags, "--benchmark_format=json").stdout
+    assert all("neighbour_lost_us" in row for row in json.loads(said)["benchmarks"])

@@ -1,3 +1,6 @@
 add_test_study(slips slips.cu)
 add_test_study(clocks clocks.cu)
-add_test_study(set_ups set_ups.cpp)
+add_test_study(set_ups set_ups.cpp ../harness/mock_runtime.cpp)
+redirect(stratbench-set_ups ${mocked_calls})
+add_test_program(paced paced.cpp)
+target_link_libraries(paced PRIVATE stratbench::bench)

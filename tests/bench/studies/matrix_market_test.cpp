@@ -90,7 +90,7 @@ TEST(MatrixMarket, ADamagedFileIsASymmetricMatrixOrARefusalWithALine) {
       const Dense dense = parse(file);
       for (size_t row = 0; row < dense.size(); ++row) {
         ASSERT_GT(dense[row][row], 0) << file;
-        ASSERT_NEAR(dense[row][0], dense[0][row], 1e-6) << file;
+        ASSERT_EQ(dense[row][0], dense[0][row]) << file;
       }
     } catch (const bench::BadInput& refusal) {
       EXPECT_EQ(std::string(refusal.what()).rfind("test.mtx: line ", 0), 0U);

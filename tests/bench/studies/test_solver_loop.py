@@ -1,4 +1,6 @@
+import io
 import json
+import tarfile
 
 import numpy as np
 import pytest
@@ -64,11 +66,69 @@ def test_an_untidy_file_gives_the_clean_answer_in_full(tmp_path):
 
 
 @pytest.mark.parametrize(
+    "contents",
+    [
+        "coordinate real hermitian\n2 2 3\n1 1 2\n2 1 -1\n2 2 2",
+        "array real symmetric\n2 2\n2\n-1\n2",
+        "array integer general\n2 2\n2\n-1\n-1\n2",
+        "coordinate unsigned-integer general\n2 2 2\n1 1 1\n2 2 1",
+        "coordinate real general\n2 2 4\n1 1 1.3\n1 2 -0.3\n2 1 -0.29999998\n2 2 1.3",
+        "coordinate real symmetric\n2 2 3\n1 1 0.1+001\n2 1 0.1-100\n2 2 1",
+        "coordinate real symmetric\n2 2 3\n1 1 1\n2 1 -1e-400\n2 2 1",
+    ],
+)
+def test_a_matrix_as_other_programs_write_it(tmp_path, contents):
+    (tmp_path / "a.mtx").write_text(f"%%MatrixMarket matrix {contents}\n")
+    assert solution("cpu_single", "", "--input", tmp_path / "a.mtx") == pytest.approx([1, 1], 1e-7)
+
+
+def test_the_matrix_is_taken_from_a_suitesparse_archive(tmp_path):
+    def archive(*names):
+        with tarfile.open(tmp_path / "a.tar.gz", "w:gz") as file:
+            for value, name in enumerate(names, 1):
+                contents = f"{HEADER}1 1 1\n1 1 {value}\n".encode()
+                member = tarfile.TarInfo(name)
+                member.size = len(contents)
+                file.addfile(member, io.BytesIO(contents))
+        return ["--input", tmp_path / "a.tar.gz"]
+
+    assert solution("cpu_single", "", *archive("nos/nos_b.mtx", "nos/nos.mtx")) == [0.5]
+    assert solution("cpu_single", "", *archive("only.mtx")) == [1]
+    solving = ["solve", "solver_loop", "--strategy=cpu_single"]
+    assert "holds 2 files" in refusal(*solving, *archive("a.mtx", "b.mtx"))
+
+
+def springs(stiffness):
+    """A chain of masses that is tied to a wall."""
+    matrix = np.diag(stiffness + np.append(stiffness[1:], 0))
+    return matrix - np.diag(stiffness[1:], 1) - np.diag(stiffness[1:], -1)
+
+
+def beam(nodes):
+    bending = 2 * np.eye(nodes) - np.eye(nodes, k=1) - np.eye(nodes, k=-1)
+    return bending @ bending
+
+
+@pytest.mark.parametrize(
+    "matrix", [springs(np.tile([1, 1e8], 3)), springs(np.tile([1, 1e5, 1e2], 40)), beam(400)]
+)
+def test_a_stiff_matrix_is_allowed_the_residual_that_its_rounding_leaves(tmp_path, matrix):
+    entries = [f"{i + 1} {j + 1} {matrix[i, j]:.17g}\n" for i, j in np.argwhere(np.tril(matrix))]
+    path = tmp_path / "stiff.mtx"
+    path.write_text(f"{SYMMETRIC}{len(matrix)} {len(matrix)} {len(entries)}\n{''.join(entries)}")
+    assert check("solver_loop", "", "--input", path) == runnable("solver_loop")
+    expected = np.linalg.solve(matrix, np.ones(len(matrix)))
+    assert solution("cpu_single", "", "--input", path) == pytest.approx(expected, rel=1e-5)
+
+
+@pytest.mark.parametrize(
     ("contents", "line", "cause"),
     [
         ("", 1, "not a Matrix Market file"),
         (HEADER.replace("real", "complex") + "1 1 1\n1 1 1 0\n", 1, "'complex'"),
-        (HEADER.replace("coordinate", "array") + "1 1\n1\n", 1, "'array'"),
+        (HEADER.replace("coordinate", "array") + "2 2\n1\n0\n0\n", 5, "ends after 3 of 4"),
+        (HEADER + "1 1 1\n1 1 2\n1\n", 4, "right-hand side"),
+        (HEADER + "1 1 1\n1 1 0.1+400\n", 3, "is not a finite number"),
         (HEADER.replace("general", "skew-symmetric"), 1, "'skew-symmetric'"),
         (HEADER + "% only a comment\n", 2, "cut short"),
         (HEADER + "2 2 3\n1 1 1\n2 2 1\n", 4, "cut short: it ends after 2 of 3"),
