@@ -50,6 +50,17 @@ def test_a_graph_is_repaid_against_its_own_variant(tmp_path):
     assert verdict.uses_to_repay == pytest.approx(100, rel=0.1)
 
 
+def test_a_variant_is_not_set_against_the_graph_of_a_rival(tmp_path):
+    raw = race({"mine": (10, 2), "library": (20, 3), "library_graph": (8, 3), "mine_graph": (7, 2)})
+    for each in raw["study"]["strategies"]:
+        each["rival"] = "library" in each["name"]
+    verdict = judge(loaded(tmp_path, raw))[0].verdict
+    assert (verdict.of_variants.best_rival.name, verdict.best_rival.name) == (
+        "library",
+        "library_graph",
+    )
+
+
 def test_a_graph_that_gains_nothing_does_not_make_a_tie(tmp_path):
     verdict = verdict_of(tmp_path, {"a": (90, 80), "b": (50, 40), "b_graph": (50, 40)})
     assert (verdict.outcome, verdict.leader_names) == ("winner", ["b"])

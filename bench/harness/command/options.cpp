@@ -28,7 +28,7 @@ const char* const kUsage = R"(Checks and times the strategies of one study.
   --profile             run one case once, in NVTX ranges
   --solve               print one strategy's answer as CSV
   --describe            print the study and this machine as JSON
-  --plan                print the cases as JSON, without touching the GPU
+  --plan                print the cases as JSON; only a race opens the GPU for that
 
 Each flag of Google Benchmark does what it says, or is refused. Among those that work are
 --benchmark_out=FILE, --benchmark_filter=REGEX, --benchmark_repetitions=N,

@@ -54,51 +54,54 @@ void refuse_if_gpu_is_unusable(const Machine& machine, const std::vector<PointPl
   throw BadInput(machine.why_no_gpu + ". --strategy 'cpu_*' measures the CPU alone");
 }
 
-void print_description(const Study& study, const Options& options) {
+Json description_of(const Study& study, const Options& options) {
   const Machine machine = open_machine(options);
   Json cannot_run = Json::object();
   for (const Info& strategy : study.strategies) {
     const std::string reason = machine.why_not(strategy);
     if (!reason.empty()) cannot_run[strategy.name] = reason;
   }
-  std::cout << one_line({{"study", describe(study, options.includes_source)},
-                         {"machine", describe(machine)},
-                         {"why_no_gpu", machine.why_no_gpu},
-                         {"has_unusable_gpu", machine.has_unusable_gpu},
-                         {"cannot_run", cannot_run}})
-            << '\n';
+  return {{"study", describe(study, options.includes_source)},
+          {"machine", describe(machine)},
+          {"devices", machine.devices},
+          {"why_no_gpu", machine.why_no_gpu},
+          {"has_unusable_gpu", machine.has_unusable_gpu},
+          {"cannot_run", cannot_run}};
 }
 
-void print_plan(const Study& study, const Options& options, const std::vector<PointPlan>& plans) {
+/// If the GPU is open already, the plan describes it too, which spares the runner a process.
+void print_plan(const Study& study, const Options& options, const std::vector<PointPlan>& plans,
+                bool is_gpu_open) {
   std::vector<std::string> names;
   for (const PointPlan& plan : plans) {
     for (const Case& each : plan.cases) names.push_back(each.name);
   }
-  if (options.plans_only) {
-    std::cout << one_line({{"study", describe(study, options.includes_source)},
-                           {"cases", names},
-                           {"needs_gpu", needs_gpu(plans)},
-                           {"lacks_rare_types", study.lacks_rare_types},
-                           {"needs_rare_types", needs_rare_types(study, plans)}})
-              << '\n';
-  } else {
+  if (!options.plans_only) {
     for (const std::string& name : names) std::cout << name << '\n';
+    return;
   }
+  Json plan = is_gpu_open ? description_of(study, options)
+                          : Json{{"study", describe(study, options.includes_source)}};
+  plan.update({{"cases", names},
+               {"needs_gpu", needs_gpu(plans)},
+               {"lacks_rare_types", study.lacks_rare_types},
+               {"needs_rare_types", needs_rare_types(study, plans)}});
+  std::cout << one_line(plan) << '\n';
 }
 
-int dispatch(const Study& study, const Options& options) {
+int dispatch(const Study& study, const Options& options, bool is_gpu_open = false) {
   const Stopwatch since_start;
   if (options.action == Action::help) {
     std::cout << study.question << "\n\n" << kUsage;
     return 0;
   }
   if (options.action == Action::describe) {
-    print_description(study, options);
+    std::cout << one_line(description_of(study, options)) << '\n';
     return 0;
   }
   const std::vector<PointPlan> plans = plan_points(study, options);
   if (options.plans_only || options.action == Action::list) {
-    print_plan(study, options, plans);
+    print_plan(study, options, plans, is_gpu_open);
     return 0;
   }
   if (needs_rare_types(study, plans)) {
@@ -147,7 +150,7 @@ int run_study(const std::function<Study(bool has_gpu, const std::string& input_p
     // What the user's code prints must reach the runner, even if that code then crashes.
     if (options.action != Action::solve) std::setvbuf(stdout, nullptr, _IOLBF, 0);
     const bool has_gpu = open_machine(options).gpu.has_value();
-    return dispatch(with_sharing_axes(declare(has_gpu, options.input)), options);
+    return dispatch(with_sharing_axes(declare(has_gpu, options.input)), options, true);
   });
 }
 

@@ -64,8 +64,15 @@ def _resource(result: Result, point: Point, case: Case) -> Resource:
 
 
 def _on_both_clocks(old: _Side, was: Entry, new: _Side, now: Entry) -> Iterator[Change]:
-    """A graph has the kernels of its variant, so those are judged once."""
     before, after = old.case_of(was), new.case_of(now)
+    has_both = bool(before.gpu_times and after.gpu_times)
+    # A graph holds nothing of the user's but its variant's work on the GPU, which is judged there.
+    if (
+        has_both
+        and was.name == now.name
+        and now.strategy.graph_of in new.entries().keys() & old.entries()
+    ):
+        return
     runs = old.runs_of(before), new.runs_of(after)
     name = after.name if was.name == now.name else f"{after.name} in place of {was.name}"
     whole_jobs = [timing_over_runs([each.times for each in side if each.times]) for side in runs]
@@ -80,11 +87,7 @@ def _on_both_clocks(old: _Side, was: Entry, new: _Side, now: Entry) -> Iterator[
         has_several_runs=min(map(len, runs)) > 1,
     )
     yield whole
-    if (
-        before.gpu_times
-        and after.gpu_times
-        and not (now.strategy.graph_of and was.name == now.name)
-    ):
+    if has_both:
         on_gpu = [timing_over_runs([e.gpu_times for e in side if e.gpu_times]) for side in runs]
         yield replace(whole, name=name + ON_GPU, resource="gpu alone", old=on_gpu[0], new=on_gpu[1])
 

@@ -123,9 +123,15 @@ def _crossover(along: Slice, before: Lead, after: Lead) -> Crossover:
             return math.nan
         return math.log(entries[after.strategy].time / entries[before.strategy].time)
 
+    def is_level(index: int) -> bool:
+        """In a race, a whole job that is a little quicker may still lose on the GPU alone."""
+        verdict = along.points[index].verdict
+        later = verdict.variant_of(verdict.entries[after.strategy])
+        return later not in verdict.of_variants.behind_on_gpu
+
     # A lead lasts through ties, so the lines may have met before it ends.
     left = before.last
-    while left > before.first and advantage(left) < 0:
+    while left > before.first and advantage(left) < 0 and is_level(left):
         left -= 1
     if after.first == before.last + 1 and advantage(left) >= 0 > advantage(left + 1):
         low, high = along.x(left), along.x(left + 1)

@@ -61,6 +61,17 @@ class Ruling:
         return found
 
     @property
+    def changes(self) -> list[Change]:
+        """Those of the first runs, but for any that new processes do not bear out."""
+
+        def is_borne_out(change: Change) -> bool:
+            if (retrial := self.retrials.get(change.name)) is None:
+                return True
+            return retrial.ratio.low > 1 if change.ratio.value > 1 else retrial.ratio.high < 1
+
+        return list(filter(is_borne_out, self.comparison.changes))
+
+    @property
     def slowdowns(self) -> list[Change]:
         return [change for _, change, finding in self._judged if finding == "slower"]
 

@@ -287,7 +287,8 @@ def _with_graphs(listed: list[Entry], blank: Verdict) -> Verdict:
     variants = _by_both_clocks([each for each in listed if each not in graphs], blank)
     if not graphs:
         return variants
-    blank = replace(blank, without_graphs=variants)
+    plain = {name: each for name, each in blank.entries.items() if each not in graphs}
+    blank = replace(blank, without_graphs=replace(variants, entries=plain))
     if not variants.recommends_one:
         return _by_both_clocks(listed, blank)
     chosen, own = variants.choice, variants.graph_of(variants.choice)
@@ -295,7 +296,7 @@ def _with_graphs(listed: list[Entry], blank: Verdict) -> Verdict:
     if ahead := [g for g in graphs if all(clearly_faster(g.timing, f.timing) for f in forms)]:
         return _by_both_clocks(ahead, blank)
     if own is None or not clearly_faster(own.timing, chosen.timing):
-        return replace(variants, without_graphs=variants)
+        return replace(variants, without_graphs=blank.without_graphs)
     of_leaders = filter(None, map(variants.graph_of, variants.leaders))
     level = tuple(each for each in of_leaders if not clearly_faster(own.timing, each.timing))
     return replace(blank, outcome="tie" if level[1:] else "winner", leaders=level)

@@ -120,10 +120,10 @@ def sections(ruling: Ruling) -> Iterator[tuple[str, list[str]]]:
         ],
     )
     yield (
-        f"Significant changes: {len(found.changes)}",
+        f"Significant changes: {len(ruling.changes)}",
         [
             f"{'slower' if c.ratio.value > 1 else 'faster'}: {_change(c, ruling)}"
-            for c in found.changes
+            for c in ruling.changes
         ],
     )
     same = found.points - len(found.new_winners) - found.noisy_points
@@ -137,6 +137,11 @@ def sections(ruling: Ruling) -> Iterator[tuple[str, list[str]]]:
     if found.faults:
         faults = [f"{each.kind}: {each.name}: {cause(each)}" for each in found.faults]
         yield f"Faults of the new run: {len(faults)}", faults
+    if cleared := ruling.cleared:
+        yield (
+            f"Slowdowns that did not repeat: {len(cleared)}",
+            [_change(c, ruling) for c in cleared],
+        )
     if ruling.outcome != "failed" and (unconfirmed := ruling.unconfirmed):
         if ruling.outcome == "undecided":
             why = ruling.why_not_again or "more turns were needed than --budget allows"

@@ -115,7 +115,7 @@ def _as_json(ruling: Ruling) -> dict[str, object]:
         "warnings": changes.cautions(found),
         "changes": [
             {"name": c.name, "old_us": c.old.median, "new_us": c.new.median, "ratio": c.ratio.value}
-            for c in found.changes
+            for c in ruling.changes
         ],
         "slowdowns": [change.name for change in ruling.slowdowns],
         "unconfirmed": [change.name for change in ruling.unconfirmed],

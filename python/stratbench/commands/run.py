@@ -70,7 +70,7 @@ def _one_screen(
 
 def run(request: Request, folder: Path, resume: bool, effort: Effort, detail: bool) -> int:
     plans = request.plans()
-    machine = describe(plans[0].binary, request.to_declare)
+    machine = plans[0].description or describe(plans[0].binary, request.to_declare)
     if rank := own_rank():
         folder /= f"rank-{rank.number}"
     if machine.why_no_gpu and "--require-gpu" in request.flags:

@@ -111,6 +111,28 @@ def _ask(binary: Path, arguments: Sequence[str]) -> Any:
 
 
 @dataclass(frozen=True)
+class Description:
+    study: Study
+    gpu: str
+    why_no_gpu: str
+    cannot_run: dict[str, str]
+    has_unusable_gpu: bool
+    """Whether the GPU, its driver and the binary do not go together. `why_no_gpu` says how."""
+
+    @property
+    def lack_of_gpu(self) -> str:
+        what = "The GPU cannot be used" if self.has_unusable_gpu else "No GPU"
+        return f"{what} ({self.why_no_gpu})"
+
+
+def _description_in(answer: Any) -> Description:
+    return Description(
+        answer["study"], answer["machine"]["gpu"], answer["why_no_gpu"], answer["cannot_run"],
+        answer["has_unusable_gpu"],
+    )  # fmt: skip
+
+
+@dataclass(frozen=True)
 class Plan:
     binary: Path
     study: Study
@@ -120,6 +142,8 @@ class Plan:
     """Whether the build left out the types that no default sweep uses."""
     needs_rare_types: bool
     arguments: Sequence[str]
+    description: Description | None
+    """Only a race has opened the GPU, and so can give it."""
     run_with: str = ""
     """For a .cu file, what its result says of how it was built."""
     words: Sequence[str] = ()
@@ -138,6 +162,7 @@ def plan(binary: Path, arguments: Sequence[str]) -> Plan:
     return Plan(
         binary, answer["study"], len(answer["cases"]), answer["needs_gpu"],
         answer["lacks_rare_types"], answer["needs_rare_types"], arguments,
+        _description_in(answer) if "machine" in answer else None,
     )  # fmt: skip
 
 
@@ -149,21 +174,6 @@ def plan_and_build(binary: Path, arguments: Sequence[str]) -> Plan:
     return found
 
 
-@dataclass(frozen=True)
-class Description:
-    study: Study
-    gpu: str
-    why_no_gpu: str
-    cannot_run: dict[str, str]
-    has_unusable_gpu: bool
-    """Whether the GPU, its driver and the binary do not go together. `why_no_gpu` says how."""
-
-    @property
-    def lack_of_gpu(self) -> str:
-        what = "The GPU cannot be used" if self.has_unusable_gpu else "No GPU"
-        return f"{what} ({self.why_no_gpu})"
-
-
 def device_arguments(device: int | None) -> list[str]:
     if device is not None:
         return [f"--device={device}"]
@@ -171,8 +181,4 @@ def device_arguments(device: int | None) -> list[str]:
 
 
 def describe(binary: Path, arguments: Sequence[str]) -> Description:
-    answer = _ask(binary, ["--describe", *arguments])
-    return Description(
-        answer["study"], answer["machine"]["gpu"],
-        answer["why_no_gpu"], answer["cannot_run"], answer["has_unusable_gpu"],
-    )  # fmt: skip
+    return _description_in(_ask(binary, ["--describe", *arguments]))

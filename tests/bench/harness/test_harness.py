@@ -18,7 +18,8 @@ from stratbench_plots.reader import read_result
 def test_a_wrong_strategy_gets_no_time_in_the_file_or_a_plot(tmp_path, faulty):
     chosen = ["--strategy=cpu_right", f"--strategy={faulty}"]
     said = stratbench("run", built("faulty"), *chosen, "--out", tmp_path, status=1).stdout
-    assert f"faulty/{faulty}/size:3: failed" in said
+    assert f"faulty/{faulty}/size:1: failed" in said
+    assert f"The same goes for 2 more cases, of {faulty}." in said
 
     rows = read_strictly(tmp_path / "faulty.json")["benchmarks"]
     own = [row for row in rows if faulty in row["name"]]
