@@ -31,7 +31,6 @@ int main(int argc, char** argv) {
   study.axes = {
       Axis::count("kernels", "Length of the chain", 256, 1, 1024).additive(),
       Axis::real("duration", "Time for which each block works; 0 is an empty kernel", 0, 0, 1000)
-          .additive()
           .in("µs"),
       Axis::count("blocks", "Blocks of 128 threads in each kernel", 32, 1, 65536),
       Axis::count("arguments", "Size of a kernel's arguments, beside its arrays", 8, 8, 4000)
@@ -44,7 +43,6 @@ int main(int argc, char** argv) {
   study.standard = {"kernels=1,2,4,16,64,256,1024",
                     "kernels=4,64,256 duration=2,10 changes=nothing,arguments",
                     "kernels=4,64,256 changes=arguments,shape",
-                    "kernels=1024 duration=2,10",
                     "kernels=4,64 duration=100",
                     "blocks=1,256,4096",
                     "arguments=4000 changes=nothing,arguments",

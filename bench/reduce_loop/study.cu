@@ -18,6 +18,8 @@ int main(int argc, char** argv) {
                     "sites=1e6,1e7 block=256,512 batch=12 depth=2,3",
                     "sites=1e4,1e6 precision=float block=256,512 batch=12 depth=3,4",
                     "sites=100,1e4,1e6 passes=2,192 block=256,512 batch=12 depth=3",
+                    "sites=1e7 passes=2 block=512 batch=12 depth=2",
+                    "sites=1e4,1e6 precision=float passes=2 block=512 batch=12 depth=3",
                     "sites=1000,1e5 neighbour=compute block=256 batch=12 depth=3",
                     "sites=1e4 neighbour=compute priority=normal,high block=256 batch=12 depth=3"};
   study.full = {"sites=30,300,3000,3e4,3e5,3e6", "sites=100,1000,1e4,1e5,1e6,1e7 precision=float",

@@ -140,6 +140,7 @@ def _doubts(
             (entries[name].time / entries[choice].time, source.point)
             for source in found.sources
             if name in (entries := source.verdict.entries)
+            if not any(source is far for far in found.only_for_slopes)
         ]
         if name == choice or leaves_gaps or not limits.allow(strategy) or not times:
             continue

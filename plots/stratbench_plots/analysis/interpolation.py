@@ -17,6 +17,7 @@ _ENOUGH_INNER_POINTS = 4
 _GAP_FROM_ZERO = math.log(20)
 # A line is drawn through two values at least this far apart, and followed for at most that far.
 _LEAST_SPAN, _MOST_REACH = 2, 1000
+_NOISE_OF_A_POINT = 0.02
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class Estimate:
     """Zero at a measured point, and largest in the middle of a wide gap."""
     extended_along: str = ""
     """The axis, if any, along which it lies beyond the measured values."""
+    only_for_slopes: tuple[Judged, ...] = ()
+    """Those of the sources that lie far behind the nearer end of such a line."""
 
 
 def time_between(low: tuple[float, float], high: tuple[float, float], x: float) -> float:
@@ -80,7 +83,8 @@ def _blend(low: tuple[float, Estimate], high: tuple[float, Estimate], x: float) 
     inherited = max(left.freedom_to_bend, right.freedom_to_bend)
     freedom = math.hypot(math.sqrt(share * (1 - share) * gap), inherited)
     extended = left.extended_along or right.extended_along
-    return Estimate(entries, left.sources + right.sources, freedom, extended)
+    far = left.only_for_slopes + right.only_for_slopes
+    return Estimate(entries, left.sources + right.sources, freedom, extended, far)
 
 
 def _extend(
@@ -92,12 +96,16 @@ def _extend(
     for name, entry in nearer.entries.items():
         if other := further.entries.get(name):
             slope = min(max((entry.time - other.time) / (x1 - x0), 0), entry.time / x1)
-            timing = entry.timing.scaled(1 + slope * (x - x1) / entry.time)
-            entries[name] = replace(entry, timing=timing)
+            growth = 1 + slope * (x - x1) / entry.time
+            # A line that is nearly flat owes much of its slope to the noise of its two points.
+            leverage = abs((x - x1) / (x1 - x0)) / growth
+            reach = math.log1p(leverage * _NOISE_OF_A_POINT)
+            entries[name] = replace(entry, timing=entry.timing.scaled(growth).widened(reach))
     inherited = max(further.freedom_to_bend, nearer.freedom_to_bend)
     # The further it goes, the more the time is that of the slope alone, whose error has a limit.
     freedom = math.hypot(math.sqrt(1 - min(x, x1) / max(x, x1)), inherited)
-    return Estimate(entries, further.sources + nearer.sources, freedom, axis.name)
+    sources, behind = further.sources + nearer.sources, (*further.sources, *nearer.only_for_slopes)
+    return Estimate(entries, sources, freedom, axis.name, behind)
 
 
 def _measured(each: Judged) -> Estimate:

@@ -99,11 +99,17 @@ class Timing:
         return replace(self, error=joint, freedom=joint_freedom)
 
     def towards(self, other: "Timing", share: float) -> "Timing":
-        """Part of the way to `other` on a logarithmic scale, no surer than either."""
+        """Part of the way to `other` on a logarithmic scale. The error of each end counts by that
+        end's part in the time."""
+        weight = share * other.median / (share * other.median + (1 - share) * self.median)
+
+        def between(own: float, theirs: float) -> float:
+            return own + weight * (theirs - own) if math.isfinite(own + theirs) else math.inf
+
         return Timing(
             self.median * (other.median / self.median) ** share,
-            max(self.below, other.below),
-            max(self.above, other.above),
+            between(self.below, other.below),
+            between(self.above, other.above),
             self.centre + (other.centre - self.centre) * share,
             max(self.error, other.error),
             min(self.freedom, other.freedom),
