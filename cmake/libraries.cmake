@@ -78,7 +78,9 @@ if(STRATBENCH_BENCH)
   # What `stratbench flags` prints, a word to a line.
   list(JOIN wrapped_calls ",--wrap=" wraps)
   file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/nvcc_flags.txt" CONTENT
-"-I${include_root}/strategies
+"--extended-lambda
+--expt-relaxed-constexpr
+-I${include_root}/strategies
 -I${include_root}/bench
 $<TARGET_FILE:stratbench_bench>
 -Xlinker=--wrap=${wraps}

@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 from stratbench_plots.analysis.statistics import (
     Timing,
     clearly_faster,
-    joint_p_value,
     p_value,
     ratio,
     significant,
@@ -90,10 +89,3 @@ def test_holm_is_stricter_the_more_there_are():
     assert significant([0.01, 0.04]) == [True, True]
     assert significant([0.01, 0.04, 0.5]) == [True, False, False]
     assert not any(significant([0.01] + [0.5] * 9))
-
-
-@pytest.mark.parametrize("tests", [1, 3, 8])
-def test_a_joint_p_value_keeps_its_error_rate(tests):
-    alarms = share(lambda g: joint_p_value([g.random() for _ in range(tests)]) < 0.05)
-    assert 0.03 < alarms < 0.07
-    assert joint_p_value([0, *[1] * tests]) == 0

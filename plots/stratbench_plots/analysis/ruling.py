@@ -65,7 +65,7 @@ class Ruling:
         """Those of the first runs, but for any that new processes do not bear out."""
 
         def is_borne_out(change: Change) -> bool:
-            if (retrial := self.retrials.get(change.name)) is None:
+            if (retrial := self.retrials.get(change.name)) is None or not retrial.gaps:
                 return True
             return retrial.ratio.low > 1 if change.ratio.value > 1 else retrial.ratio.high < 1
 

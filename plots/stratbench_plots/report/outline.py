@@ -25,6 +25,7 @@ _HOW_TO_READ = (
     "95% intervals. One strategy beats another if the whole interval of their ratio is beyond "
     f"{NOISE_BAND:.0%}. Otherwise they tie if it is within {TIE_BAND:.0%}, and the simplest is "
     "recommended; if it is wider, the race is too noisy to call. "
+    "Between a race's variants that tie, a gap of 2% on the GPU alone decides. "
     "A rival is what an expert would use "
     "instead, such as a library's call or the CPU. Output with gaps is never recommended. "
     "The floor, or hardware limit, is one launch plus the "

@@ -14,6 +14,7 @@ from stratbench.places import results_at
 from stratbench.printing import say, write
 from stratbench.running.measure import Effort, measure, result_path
 from stratbench.running.request import Request
+from stratbench.running.supervisor import DEADLINE_SECONDS
 from stratbench.running.targets import built_targets
 from stratbench.running.turns import Program, Turns, until_decided
 from stratbench_plots.analysis.comparison import compare
@@ -81,7 +82,7 @@ def _measured(side: Path, options: BuildOptions, request: Request, folder: Path)
     # Without the GPU, only the CPU's variants would be compared, and slower kernels would pass.
     plan = replace(plan, arguments=[*plan.arguments, *["--require-gpu"] * plan.needs_gpu])
     folder.mkdir()
-    measure([plan], folder, Effort(deadline=30, narrow=False, budget=None))
+    measure([plan], folder, Effort(DEADLINE_SECONDS, narrow=False, budget=None))
     return Program(replace(read_result(result_path(folder, plan)), path=side), plan.command)
 
 
@@ -97,8 +98,9 @@ def rule_on_code(
     if ruling.comparison.faults:
         return ruling
     turns = Turns(was, now, ruling.comparison.studies[0].pairs)
-    retrials, why_not = until_decided([turns], terms.threshold, terms.budget)
-    return replace(ruling, retrials=retrials, why_not_again=why_not)
+    _, why_not = until_decided([turns], terms.threshold, terms.budget)
+    # A time that has had no turn is still open.
+    return replace(ruling, retrials=turns.retrials, why_not_again=why_not)
 
 
 def _as_json(ruling: Ruling) -> dict[str, object]:

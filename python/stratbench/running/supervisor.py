@@ -18,6 +18,9 @@ from stratbench_plots.errors import BadInputError
 from stratbench_plots.model import FAILURES
 from stratbench_plots.quantities import plain_digits
 
+DEADLINE_SECONDS = 30
+"""That of one run, unless the user gives another."""
+
 # The binary gives each of a case's runs a deadline. This one is for a binary that has stopped
 # altogether, so it allows for a case's dozen runs, or for making a point's inputs.
 _DEADLINES_OF_SILENCE = 15
@@ -49,23 +52,28 @@ class _Word:
         return _Word(step, reason, cause)
 
 
+def _ignore(*_: object) -> None:
+    pass
+
+
 @dataclass(frozen=True)
 class Supervisor:
     binary: Path
     arguments: Sequence[str]
     out: Path
     deadline: float
-    on_point: Callable[[str, int], None]
+    on_point: Callable[[str, int], None] = _ignore
     """Told each finished point's label and its number of cases."""
-    on_step: Callable[[str], None]
+    on_step: Callable[[str], None] = _ignore
     """Told the case under way, in each second in which the binary says nothing."""
-    on_death: Callable[[str, str], None]
+    on_death: Callable[[str, str], None] = _ignore
     """Told the case and the cause."""
-    more_points: Callable[[], list[WantedPoint]] | None
+    more_points: Callable[[], list[WantedPoint]] | None = None
     """Asked whenever the binary has measured all that it was given."""
-    end: float | None
+    end: float | None = None
     """When the budget is over, on the monotonic clock."""
-    shown: set[str] = field(default_factory=set, init=False)
+    folder: str = "."
+    shown: set[str] = field(default_factory=set)
     """A user's set-up is called many times, and what it prints is shown once."""
 
     def run(self) -> bool:
@@ -101,6 +109,7 @@ class Supervisor:
             subprocess.Popen(
                 command, stdin=subprocess.PIPE if self.more_points else subprocess.DEVNULL,
                 stdout=subprocess.PIPE, stderr=error_file, bufsize=0, start_new_session=True,
+                cwd=self.folder,
             ) as child,
         ):  # fmt: skip
             try:

@@ -2,16 +2,16 @@
 
 import math
 import statistics
-import subprocess
 import tempfile
 import time
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from stratbench.printing import note
 from stratbench.running.binaries import built_studies
 from stratbench.running.recipes import recall
+from stratbench.running.supervisor import DEADLINE_SECONDS, Supervisor
 from stratbench_plots.analysis.comparison import Sides
 from stratbench_plots.analysis.retrial import LEAST_TURNS, Retrial
 from stratbench_plots.analysis.slowdowns import Change
@@ -35,6 +35,7 @@ class Program:
     result: Result
     command: Sequence[str]
     folder: str = "."
+    shown: set[str] = field(default_factory=set)
 
     @staticmethod
     def of(result: Result) -> "Program":
@@ -50,12 +51,13 @@ class Program:
         flags += ["--benchmark_repetitions=9", *["--cold"] * self.result.is_cold]
         with tempfile.TemporaryDirectory(prefix="stratbench-") as folder:
             out = Path(folder) / "again.json"
-            # With a breadcrumb, the binary times code as it is on the GPU alone too.
-            flags += [f"--benchmark_out={out}", f"--breadcrumb={folder}/breadcrumb"]
+            binary, *arguments = self.command
+            supervisor = Supervisor(
+                Path(binary), [*arguments, *flags], out, DEADLINE_SECONDS,
+                folder=self.folder, shown=self.shown,
+            )  # fmt: skip
             try:
-                subprocess.run(
-                    [*self.command, *flags], cwd=self.folder, capture_output=True, check=False
-                )
+                supervisor.run()
                 again = read_result(out)
             except (OSError, BadInputError) as error:
                 raise CannotRunError(f"the code of {self.result.path} no longer runs") from error
