@@ -78,9 +78,10 @@ std::vector<PointCondition> Checker::conditions() const {
                               examiner_->lines_that_allow(all.needed), " would allow it")});
   }
   if (tries_other_inputs_ && !examiner_->first_call && !job().has_constants()) {
-    conditions.push_back({"fixed_inputs",
-                          "no input could be varied, so whatever the set-up has prepared counts as "
-                          "a constant; declare the inputs, and draw them from the seed"});
+    conditions.push_back(
+        {"fixed_inputs",
+         "no input could be varied, so an answer that the set-up has prepared would "
+         "pass; declare the inputs, and draw one of them from at.seed()"});
   }
   return conditions;
 }

@@ -194,6 +194,15 @@ def test_advice_holds_at_each_inner_point_that_is_left_out(release, gpu):
     assert tally["wide"] <= 0.1 * tally["gains"]
 
 
+def test_an_estimated_tie_goes_to_the_one_that_is_behind_at_no_neighbour(tmp_path):
+    laws = {"usual": lambda size: 40 + size / 100, "steady": lambda size: 10 + size / 100}
+    save(tmp_path, result(laws, [{"size": 1e3}, {"size": 1e6}]))
+    assert advice(tmp_path, "size=1e6")["recommended"] == "usual"
+    assert advice(tmp_path, "size=3e5")["recommended"] == "steady"
+    said = stratbench("advise", "made_up", "--from", tmp_path, "--set=size=3e5").stdout
+    assert "Use steady, the safest in a tie with usual" in said
+
+
 def cramped(time):
     return {"usual": flat(3), "cramped": lambda size: time if size <= 1000 else "skipped: no room"}
 

@@ -153,6 +153,14 @@ def _doubts(
             yield Doubt(name, place if least * (1 + TIE_BAND) < 1 else None)
 
 
+def _with_each_leader_first(verdict: Verdict) -> Iterator[Verdict]:
+    """The simplest in an estimated tie may be well behind at a neighbour, where another is not."""
+    yield verdict
+    for leader in verdict.leaders[1:]:
+        others = (each for each in verdict.leaders if each is not leader)
+        yield replace(verdict, leaders=(leader, *others), chosen_as="safest")
+
+
 def _nearest(judged: list[Judged], values: Mapping[str, Value]) -> list[Judged]:
     """A point with another choice, such as another precision, counts only if no other does."""
     ranked = sorted(judged, key=lambda each: distance(each.point.values, values))
@@ -172,8 +180,11 @@ def advise(result: Result, values: dict[str, Value], limits: Limits) -> Advice:
         return advice
     if verdict and not verdict.is_disagreement:
         verdict = replace(verdict, slack=roughness(study, judged) * found.freedom_to_bend)
-        doubts = list(_doubts(study, found, verdict, values, limits))
-        advice = replace(advice, verdict=verdict, doubts=doubts)
+        options = [
+            replace(advice, verdict=each, doubts=list(_doubts(study, found, each, values, limits)))
+            for each in _with_each_leader_first(verdict)
+        ]
+        advice = next((each for each in options if each.recommendation), options[0])
     if advice.recommendation:
         return advice
     return replace(advice, nearest=limits.judge(study, found.sources))

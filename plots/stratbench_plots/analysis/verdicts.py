@@ -124,6 +124,8 @@ class Verdict:
     """Those whose whole jobs are level with the leaders', and whose kernels are slower."""
     without_graphs: "Verdict | None" = None
     """If the variants were raced as graphs too, the race of the variants themselves."""
+    chosen_as: Literal["simplest", "safest"] = "simplest"
+    """Why the first in a tie is first. The safest holds at the measured points around it too."""
 
     @property
     def choice(self) -> Entry:

@@ -41,7 +41,8 @@ def answer(verdict: Verdict) -> str:
         return f"too noisy to choose among {listed(verdict.leader_names)}"
     if not verdict.is_tie:
         return verdict.choice.title
-    tie = f"{verdict.choice.title}, the simplest in a tie with {listed(verdict.leader_names[1:])}"
+    others = listed(verdict.leader_names[1:])
+    tie = f"{verdict.choice.title}, the {verdict.chosen_as} in a tie with {others}"
     unplaced = listed([entry.name for entry in verdict.unplaced])
     return f"{tie} (too noisy to place: {unplaced})" if unplaced else tie
 
