@@ -23,7 +23,8 @@ bool has_a_wait_that_cannot_be_skipped(const Variant::Enqueue& call, cudaStream_
   STRATBENCH_CHECK(cudaDeviceSynchronize());
   // A busy host can look like a wait once.
   const auto waits = [&] { return call_on_held_gpu(without_waits, seconds).was_waited_for; };
-  return waits() && waits();
+  const bool seemed_to_wait = waits();
+  return seemed_to_wait && waits();
 }
 
 /// A copy that the code waited for may go to its stack, which a replay would overwrite.

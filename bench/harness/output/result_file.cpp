@@ -54,10 +54,10 @@ ResultFile::ResultFile(const Harness& harness, const std::vector<PointPlan>& pla
   context_ = {{"stratbench_schema", kSchema}, {"date", utc_now()}};
   const Json machine = describe(harness.machine);
   context_.update(machine);
-  context_["source_hash"] = measured_sources().hash;
+  const std::string hash = measured_sources().hash;
   // A program that was built by its own Makefile has no list of its sources.
-  if (context_["source_hash"] == "")
-    context_["source_hash"] = digest(text(std::ifstream("/proc/self/exe").rdbuf()));
+  context_["source_hash"] =
+      hash.empty() ? digest(text(std::ifstream("/proc/self/exe").rdbuf())) : hash;
   context_["plan_hash"] = plan_digest(plans);
   const Input* input = plans.front().point.input.get();
   context_["input"] = input != nullptr ? std::filesystem::path(input->path).filename() : "";
