@@ -51,13 +51,17 @@ foreach(source IN LISTS STRATBENCH_FILE further)
   # As one piece of text, since CMake would drop the second of two equal options, such as -Xptxas.
   set_source_files_properties("${source}" PROPERTIES COMPILE_FLAGS "${flags}")
 endforeach()
-if(" ${STRATBENCH_FILE_FLAGS}" MATCHES " (-arch|--gpu-architecture|-gencode|--generate-code)")
+
+# The flags come quoted for a shell, which would hide the start of one such as '-gencode=...[...]'.
+string(REPLACE "'" "" flags " ${STRATBENCH_FILE_FLAGS} ")
+string(REGEX MATCHALL " (-arch|--gpu-architecture|-gencode|--generate-code)[= ][^ ]+"
+  architectures "${flags}")
+if(architectures)
   set_target_properties(${target} PROPERTIES CUDA_ARCHITECTURES OFF)
 endif()
-if(" ${STRATBENCH_FILE_FLAGS} " MATCHES " (-dc|--device-c|(-rdc|--relocatable-device-code)[= ]true) ")
-  string(REGEX MATCHALL "(-arch|--gpu-architecture|-gencode|--generate-code)[= ][^ ]+"
-    architectures "${STRATBENCH_FILE_FLAGS}")
-  list(JOIN architectures " " architectures)
+if(flags MATCHES " (-dc|--device-c|(-rdc|--relocatable-device-code)[= ]true) ")
+  list(JOIN architectures "" architectures)
+  string(REPLACE "," "$<COMMA>" architectures "${architectures}")
   set_target_properties(${target} PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
   target_link_options(${target} PRIVATE "$<DEVICE_LINK:SHELL:${architectures}>")
 endif()

@@ -89,7 +89,10 @@ def test_a_program_is_raced_from_its_sources_its_objects_or_its_makefile(tmp_pat
     (tmp_path / "plain.c").write_text("int class = WIDTH;")
     here = {"cwd": tmp_path, "env": cache}
     listing = ["list", "race.cu", "--input=rings.pgm", "--source=blur.cu"]
-    gencode = "--nvcc-flag=-gencode arch=compute_75,code=[compute_75,sm_75] -rdc=true"
+    gencode = (
+        "--nvcc-flag=-gencode arch=compute_75,code=[compute_75,sm_75] -rdc=true "
+        "-gencode=arch=compute_80,code=[compute_80,sm_80]"
+    )
     with_c = ["--source=main.cu", "--source=plain.c", "-DWIDTH=3", gencode]
     assert "two_passes" in stratbench(*listing, *with_c, **here).stdout
     execute(nvcc_of_the_build(), "-c", "main.cu", cwd=tmp_path)
