@@ -5,6 +5,7 @@ That is each strategy at its best setting, and the best time of each point.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from stratbench_plots.analysis.slowdowns import Change, Resource, timing_over_runs
 from stratbench_plots.analysis.verdicts import Entry, entries_at
@@ -20,6 +21,7 @@ class _Side:
     results: Sequence[Result]
     point: Point
 
+    @cached_property
     def entries(self) -> dict[str, Entry]:
         return entries_at(self.results[0].study, self.point)
 
@@ -70,7 +72,7 @@ def _on_both_clocks(old: _Side, was: Entry, new: _Side, now: Entry) -> Iterator[
     if (
         has_both
         and was.name == now.name
-        and now.strategy.graph_of in new.entries().keys() & old.entries()
+        and now.strategy.graph_of in new.entries.keys() & old.entries
     ):
         return
     runs = old.runs_of(before), new.runs_of(after)
@@ -108,7 +110,7 @@ def _chose_other_settings(old: _Side, was: Entry, new: _Side) -> bool:
 
 def _pairs_at(old: _Side, new: _Side) -> Iterator[Change]:
     old, new = _with_common_settings(old, new)
-    was, now = old.entries(), new.entries()
+    was, now = old.entries, new.entries
     for name in (name for name in now if name in was):
         if not _chose_other_settings(old, was[name], new):
             yield from _on_both_clocks(old, was[name], new, now[name])

@@ -138,9 +138,11 @@ def _candidates(study: Sequence[Change], everything: Sequence[Change]) -> Iterat
         elsewhere = [each for each in everything if each.resource == resource]
         pools = (each for each in (pairs, elsewhere) if len(each) >= _FEWEST_CASES_TO_POOL)
         noisy = _with_noise_between_runs(pairs, next(pools, everything))
+        by_strategy: dict[str, list[Change]] = {}
         for each in noisy:
-            points = [other for other in noisy if other.strategy == each.strategy]
-            yield replace(each, may_be_the_host=_may_be_the_host(each, points))
+            by_strategy.setdefault(each.strategy, []).append(each)
+        for each in noisy:
+            yield replace(each, may_be_the_host=_may_be_the_host(each, by_strategy[each.strategy]))
 
 
 def significant_changes(studies: Sequence[Sequence[Change]]) -> list[Change]:

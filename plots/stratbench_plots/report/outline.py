@@ -5,7 +5,7 @@ from itertools import groupby
 
 from stratbench_plots.analysis.nodes import OddNode, alike_groups, odd_nodes
 from stratbench_plots.analysis.rules import studies_with_rules, weigh_rules
-from stratbench_plots.analysis.statistics import NOISE_BAND, TIE_BAND
+from stratbench_plots.analysis.statistics import GPU_BAND, NOISE_BAND, TIE_BAND
 from stratbench_plots.analysis.verdicts import judge
 from stratbench_plots.figures.style import assign_looks
 from stratbench_plots.model import Run
@@ -25,7 +25,7 @@ _HOW_TO_READ = (
     "95% intervals. One strategy beats another if the whole interval of their ratio is beyond "
     f"{NOISE_BAND:.0%}. Otherwise they tie if it is within {TIE_BAND:.0%}, and the simplest is "
     "recommended; if it is wider, the race is too noisy to call. "
-    "Between a race's variants that tie, a gap of 2% on the GPU alone decides. "
+    f"Between a race's variants that tie, a gap of {GPU_BAND:.0%} on the GPU alone decides. "
     "A rival is what an expert would use "
     "instead, such as a library's call or the CPU. Output with gaps is never recommended. "
     "The floor, or hardware limit, is one launch plus the "

@@ -117,10 +117,10 @@ def _seal_of(header: bytes) -> str:
 
 def _may_be_replaced(path: Path, text: str) -> bool:
     """Only an earlier export may, and only if nobody has added to it since."""
-    if path.is_symlink() and not path.exists():
-        return False
-    if not path.exists() or path.suffix == ".json":
-        return not path.exists() or is_export(path)
+    if not path.exists():
+        return not path.is_symlink()
+    if path.suffix == ".json":
+        return is_export(path)
     found = path.read_bytes().replace(b"\r\n", b"\n")
     header, sealed, _ = found.rpartition(_SEAL.encode())
     if sealed:

@@ -34,9 +34,13 @@ class Request:
         return find_binaries([target.name for target in self.targets])
 
     @property
+    def _input_arguments(self) -> list[str]:
+        return [f"--input={self.input}"] if self.input else []
+
+    @property
     def to_declare(self) -> list[str]:
         """A race runs its set-up to learn its own variants, for which it needs these."""
-        named_input = [f"--input={self.input}"] if self.input and self.targets else []
+        named_input = self._input_arguments if self.targets else []
         return [*named_input, *device_arguments(self.device)]
 
     @property
@@ -50,7 +54,7 @@ class Request:
             *self.flags,
             *(f"--strategy={glob}" for glob in self.strategies),
             *(f"--set={assignment}" for assignment in self.sets),
-            *([f"--input={self.input}"] if self.input else []),
+            *self._input_arguments,
             *device_arguments(self.device),
         ]
 
@@ -92,7 +96,7 @@ class Request:
         """None for a built-in study on its own inputs, whose name is all that is needed."""
         if target.name in available_studies() and not self.input:
             return []
-        return [*target.words, *([f"--input={self.input}"] if self.input else [])]
+        return [*target.words, *self._input_arguments]
 
     def plans(self) -> list[Plan]:
         """All are checked before any runs. With no study named, those that the options fit."""
