@@ -54,7 +54,7 @@ class Batches {
     throw_on_error(cudaGetLastError(), "a launch of the step");
     if (end_.flag == nullptr) return;
     STRATBENCH_CHECK(cudaMemcpyAsync(flag_on_host_.data(), end_.flag, end_.flag_bytes,
-                                     cudaMemcpyDefault, stream));
+                                     cudaMemcpyDeviceToHost, stream));
   }
 
   /// `enqueue_batch(steps)` stands in for `enqueue`. Only the last batch may be short.
