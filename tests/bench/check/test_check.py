@@ -122,8 +122,7 @@ def test_the_outcome_is_the_same_for_other_seeds(race):
 
 def test_a_slip_in_one_run_of_fifty_is_caught_ninety_nine_times_in_a_hundred(tmp_path):
     result = measured(tmp_path, "rare_slips")
-    assert "cpu_plain" not in errors(result)
-    assert len(errors(result)) >= 198
+    assert set(errors(result)) == {f"cpu_slips_{number}" for number in range(228)}
 
 
 @pytest.mark.parametrize(

@@ -200,14 +200,17 @@ void slow_job(Setup& at) {
   });
 }
 
+/// A slip in one run of 50 escapes 228 checked runs once in 100 times. Slips that were drawn at
+/// random would fail this test now and then, so each variant slips once in every 228 calls.
 void rare_slips(Setup& at) {
+  constexpr int kPeriod = 228;
   const float* const x = host_input(at, random_floats(kSize));
   float* const y = host_output<float>(at, kSize);
   at.variant("cpu_plain", [=] { sines(y, x); });
-  for (int number = 0; number < 200; ++number) {
-    at.variant("cpu_slips_" + std::to_string(number), [=, random = std::mt19937(number)]() mutable {
+  for (int number = 0; number < kPeriod; ++number) {
+    at.variant("cpu_slips_" + std::to_string(number), [=, calls = number]() mutable {
       sines(y, x);
-      if (random() % 50 == 0) y[7] = -5;
+      if (++calls % kPeriod == 0) y[7] = -5;
     });
   }
 }
