@@ -95,9 +95,7 @@ class ParkedTile {
   }
 
   __device__ static Word& parked(unsigned slot, unsigned word, unsigned thread) {
-    extern __shared__ uint64_t tile_words[];
-    return reinterpret_cast<Word*>(
-        tile_words)[(slot * kParkedWords + word) * pitch(blockDim.x) + thread];
+    return dynamic_shared<Word>()[(slot * kParkedWords + word) * pitch(blockDim.x) + thread];
   }
 
   __device__ static Place* places() {

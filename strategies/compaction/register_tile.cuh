@@ -11,6 +11,21 @@
 
 namespace stratbench::compaction {
 
+/// A warp stores `count` bare records from `position` on, or those that fit.
+template <class Record>
+__device__ void store_in_lines(const Output<Record, false>& output, uint64_t position,
+                               const Record* records, unsigned count) {
+  if (position >= output.capacity) return;
+  Record* const to = output.records + position;
+  const int fitting = min(uint64_t{count}, output.capacity - position);
+  // Each store starts on a cache line, which matters most when it crosses the link.
+  const int skew = reinterpret_cast<uintptr_t>(to) / sizeof(Record) % kWarp;
+#pragma unroll 4
+  for (int i = lane_id() - skew; i < fitting; i += kWarp) {
+    if (i >= 0) to[i] = records[i];
+  }
+}
+
 template <class Problem, bool Keep>
 class RegisterTile {
   using Record = RecordOf<Problem>;
@@ -41,26 +56,14 @@ class RegisterTile {
 
   template <class Start>
   __device__ void write(const OutputOf<Problem>& output, Start start) const {
-    const uint64_t position = from_first_thread(start()) + warps_.before;
-    if (position >= output.capacity) return;
-    Record* const to = output.records + position;
-    const int count = min(uint64_t{count_}, output.capacity - position);
-    // Each store starts on a cache line, which matters most when it crosses the link.
-    const int skew = reinterpret_cast<uintptr_t>(to) / sizeof(Record) % kWarp;
-#pragma unroll 4
-    for (int i = lane_id() - skew; i < count; i += kWarp) {
-      if (i >= 0) to[i] = lined_up()[i];
-    }
+    store_in_lines(output, from_first_thread(start()) + warps_.before, lined_up(), count_);
   }
 
  private:
   static constexpr int kAtOnce = 16;
   static constexpr int kWarpItems = kWarp * kItemsPerThread;
 
-  __device__ static Record* lined_up() {
-    extern __shared__ uint64_t tile_words[];
-    return reinterpret_cast<Record*>(tile_words) + warp_id() * kWarpItems;
-  }
+  __device__ static Record* lined_up() { return dynamic_shared<Record>() + warp_id() * kWarpItems; }
 
   template <class Solve>
   __device__ void solve(Solve solve_item, size_t warp_first) {

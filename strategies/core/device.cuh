@@ -23,6 +23,13 @@ __host__ __device__ constexpr size_t ceil_div(size_t count, size_t group) {
 __device__ inline size_t grid_thread() { return size_t{blockIdx.x} * blockDim.x + threadIdx.x; }
 __device__ inline size_t grid_threads() { return size_t{gridDim.x} * blockDim.x; }
 
+/// The block's dynamic shared memory, which is aligned to 16 bytes.
+template <class T>
+__device__ T* dynamic_shared() {
+  extern __shared__ uint4 dynamic_shared_words[];
+  return reinterpret_cast<T*>(dynamic_shared_words);
+}
+
 inline int current_device() {
   int device = 0;
   STRATBENCH_CHECK(cudaGetDevice(&device));

@@ -51,10 +51,10 @@ void launch(void (*kernel)(Parameters...), const Shape& shape, cudaStream_t stre
 
 /// The most blocks of this kernel that can form a cluster here, beyond the portable 8 if allowed.
 template <class Kernel>
-int largest_cluster(Kernel kernel, int block) {
+int largest_cluster(Kernel kernel, int block, size_t shared_bytes = 0) {
   STRATBENCH_CHECK(cudaFuncSetAttribute(kernel, cudaFuncAttributeNonPortableClusterSizeAllowed, 1));
   cudaLaunchAttribute unused{};
-  const cudaLaunchConfig_t config = detail::configure({16, block}, nullptr, unused);
+  const cudaLaunchConfig_t config = detail::configure({16, block, shared_bytes}, nullptr, unused);
   int blocks = 0;
   STRATBENCH_CHECK(cudaOccupancyMaxPotentialClusterSize(&blocks, kernel, &config));
   return blocks;

@@ -41,12 +41,13 @@ enum : unsigned {
   memory_pools = 1U << 9U,
   dynamic_parallelism = 1U << 10U,
   warp_reduce = 1U << 11U,
+  bulk_copy = 1U << 12U,
 };
 }  // namespace needs
 
 /// The oldest architecture that can meet these needs.
 constexpr int least_architecture(unsigned wanted) {
-  if (wanted & (needs::clusters | needs::dependent_launch)) return 90;
+  if (wanted & (needs::clusters | needs::dependent_launch | needs::bulk_copy)) return 90;
   if (wanted & (needs::async_copy | needs::fp64_tensor_cores | needs::warp_reduce)) return 80;
   return 75;
 }

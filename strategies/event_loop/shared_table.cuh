@@ -23,8 +23,7 @@ class SharedPieces {
 
   template <class T>
   __device__ T* take(size_t count) {
-    extern __shared__ uint4 dynamic_shared[];
-    char* const piece = reinterpret_cast<char*>(dynamic_shared) + used_;
+    char* const piece = dynamic_shared<char>() + used_;
     used_ += bytes<T>(count);
     return reinterpret_cast<T*>(piece);
   }

@@ -19,8 +19,7 @@ __global__ __launch_bounds__(kBinningBlock) void add_to_shared_bins(
     SumOf<Problem>* total, int copies) {
   using Sum = SumOf<Problem>;
   using Value = typename Sum::Value;
-  extern __shared__ uint4 bin_copies[];
-  auto* const bins = reinterpret_cast<Value*>(bin_copies);
+  auto* const bins = dynamic_shared<Value>();
   for (int k = threadIdx.x; k < Sum::kCount * copies; k += kBinningBlock) bins[k] = 0;
   __syncthreads();
 

@@ -30,7 +30,6 @@ __global__ __launch_bounds__(kOnChipBlock,
                                                   SumOf<Problem>* block_sums,
                                                   reduce_loop::StateReply<Phased<Problem>> reply) {
   using Vectors = VectorsOf<Problem>;
-  extern __shared__ uint4 held_vectors[];
   const size_t begin = blockIdx.x * shares.items;
   const size_t items = min(shares.items, shares.size - begin);
   const auto held = static_cast<unsigned>(min(size_t{shares.held}, items));
@@ -40,7 +39,7 @@ __global__ __launch_bounds__(kOnChipBlock,
   Vectors on_chip;
 #pragma unroll
   for (int v = 0; v < Vectors::kCount; ++v) {
-    on_chip.data[v] = reinterpret_cast<typename Vectors::Element*>(held_vectors) + v * shares.held;
+    on_chip.data[v] = dynamic_shared<typename Vectors::Element>() + v * shares.held;
     for (unsigned k = threadIdx.x; k < held; k += blockDim.x) {
       on_chip.data[v][k] = in_memory.data[v][begin + k];
     }

@@ -5,27 +5,13 @@
 
 #include <cstring>
 
-// Every `extern __shared__` array of the strategies is defined here, and named in `dynamic_arrays`.
-namespace stratbench::compaction {
-thread_local uint64_t tile_words[emulator::kSharedBytes / sizeof(uint64_t)];
-}
-namespace stratbench::event_loop {
-thread_local uint4 dynamic_shared[emulator::kSharedBytes / sizeof(uint4)];
-}
-namespace stratbench::reduce_loop {
-thread_local uint4 bin_copies[emulator::kSharedBytes / sizeof(uint4)];
-}
-namespace stratbench::solver_loop {
-thread_local uint4 held_vectors[emulator::kSharedBytes / sizeof(uint4)];
+// This is the array that `dynamic_shared` declares.
+namespace stratbench {
+thread_local uint4 dynamic_shared_words[emulator::kSharedBytes / sizeof(uint4)];
 }
 
 namespace emulator {
 namespace {
-
-std::array<const void*, 4> dynamic_arrays() {
-  return {stratbench::compaction::tile_words, stratbench::event_loop::dynamic_shared,
-          stratbench::reduce_loop::bin_copies, stratbench::solver_loop::held_vectors};
-}
 
 struct Storage {
   unsigned char* bytes;
@@ -62,11 +48,10 @@ void* SharedMemory::copy_of(void* variable) {
 
 void SharedMemory::check_bounds(size_t dynamic_bytes) {
   static const std::vector<unsigned char> unwritten(kSharedBytes, kUnwritten);
-  for (const void* array : dynamic_arrays()) {
-    const char* const beyond = static_cast<const char*>(array) + dynamic_bytes;
-    if (std::memcmp(beyond, unwritten.data(), kSharedBytes - dynamic_bytes) != 0) {
-      fault("a block wrote beyond its dynamic shared memory");
-    }
+  const char* const beyond =
+      reinterpret_cast<const char*>(stratbench::dynamic_shared_words) + dynamic_bytes;
+  if (std::memcmp(beyond, unwritten.data(), kSharedBytes - dynamic_bytes) != 0) {
+    fault("a block wrote beyond its dynamic shared memory");
   }
 }
 

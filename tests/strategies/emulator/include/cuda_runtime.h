@@ -59,11 +59,12 @@ struct cudaFuncAttributes {
   size_t sharedSizeBytes;
   int maxDynamicSharedSizeBytes;
   int ptxVersion;
+  size_t localSizeBytes;
 };
 
 template <class... Parameters>
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, void (*)(Parameters...)) {
-  return emulator::answer(attributes, cudaFuncAttributes{0, 48 << 10, __CUDA_ARCH__ / 10});
+  return emulator::answer(attributes, cudaFuncAttributes{0, 48 << 10, __CUDA_ARCH__ / 10, 0});
 }
 
 template <class Kernel>

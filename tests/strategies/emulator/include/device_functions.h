@@ -4,6 +4,7 @@
 #include <emulator.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <type_traits>
 #include <utility>
@@ -62,6 +63,14 @@ T over_lanes(const char* operation, unsigned mask, T value, Combine combine) {
 
 }  // namespace emulator
 
+using std::fma;
+inline double rsqrt(double value) { return 1 / std::sqrt(value); }
+
+template <class T>
+T __ldg(const T* address) {
+  return *address;
+}
+
 inline int __popc(unsigned bits) { return __builtin_popcount(bits); }
 inline int __clz(unsigned bits) { return bits == 0 ? 32 : __builtin_clz(bits); }
 inline int __double2loint(double value) { return emulator::bits_of<int>(value); }
@@ -102,6 +111,11 @@ inline unsigned __ballot_sync(unsigned mask, bool predicate) {
 }
 inline bool __any_sync(unsigned mask, bool predicate) {
   return __ballot_sync(mask, predicate) != 0;
+}
+inline bool __all_sync(unsigned mask, bool predicate) { return !__any_sync(mask, !predicate); }
+inline unsigned __reduce_add_sync(unsigned mask, unsigned value) {
+  // The lanes that are combined with this one's value include itself.
+  return emulator::over_lanes("reduce_add", mask, value, std::plus<>{}) - value;
 }
 inline unsigned __reduce_or_sync(unsigned mask, unsigned value) {
   return emulator::over_lanes("reduce_or", mask, value, std::bit_or<>{});
