@@ -2,6 +2,10 @@
 #include <stratbench/bench/solver_loop/workload.cuh>
 #include <stratbench/solver_loop/libraries.cuh>
 #include <stratbench/solver_loop/libraries_graph.cuh>
+#include <stratbench/solver_loop/one_exchange_cluster.cuh>
+#include <stratbench/solver_loop/one_exchange_grid.cuh>
+#include <stratbench/solver_loop/single_reduction_graph.cuh>
+#include <stratbench/solver_loop/single_reduction_grid.cuh>
 
 using namespace stratbench;
 using namespace stratbench::bench;
@@ -27,8 +31,10 @@ int main(int argc, char** argv) {
   study.host_bytes = [](const Point& point) { return 250 * point.number("unknowns"); };
 
   using Problem = ConjugateGradient;
-  race<sparse::Workload>(study, StrategiesOnCpu<Problem>{} +
-                                    StrategyList<Libraries, LibrariesGraph>{} +
-                                    StrategiesOnGpu<Problem>{});
+  race<sparse::Workload>(
+      study, StrategiesOnCpu<Problem>{} +
+                 StrategyList<Libraries, LibrariesGraph, SingleReductionGraph>{} +
+                 StrategiesOnGpu<Problem>{} +
+                 StrategyList<SingleReductionGrid, OneExchangeGrid, OneExchangeCluster>{});
   return run_study(study, argc, argv);
 }

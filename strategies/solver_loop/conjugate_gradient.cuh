@@ -29,7 +29,9 @@ struct CsrMatrix {
   const int* columns;
   const double* values;
 
-  [[nodiscard]] __host__ __device__ double row_times(size_t row, const double* vector) const {
+  /// `vector` is anything that can be indexed.
+  template <class Vector>
+  [[nodiscard]] __host__ __device__ double row_times(size_t row, const Vector& vector) const {
     const int end = read_only(row_starts + row + 1);
     int k = read_only(row_starts + row);
     double sum = 0;
@@ -101,8 +103,7 @@ struct ConjugateGradient {
 
   [[nodiscard]] __host__ __device__ State update(Prologue /*phase*/, State /*state*/,
                                                  Sum sum) const {
-    return {sum.dot, sum.r_dot_r, tolerance > 0 ? tolerance * tolerance * sum.r_dot_r : -1,
-            0,       0,           false};
+    return {sum.dot, sum.r_dot_r, goal_from(sum.r_dot_r), 0, 0, false};
   }
 
   __host__ __device__ Sum term(Phase<0> /*phase*/, size_t i, const State& state, double& /*x*/,
@@ -115,8 +116,7 @@ struct ConjugateGradient {
   }
 
   __host__ __device__ static State update(Phase<0> /*phase*/, State state, Sum sum) {
-    // A fixed number of passes may shrink the residual until it underflows, which is no breakdown.
-    state.broke_down = !(sum.dot > 0) && !(state.r_dot_r < 1e-200);
+    state.broke_down = breaks_down(sum.dot, state.r_dot_r);
     state.alpha = sum.dot > 0 ? state.r_dot_z / sum.dot : 0;
     return state;
   }
@@ -140,6 +140,15 @@ struct ConjugateGradient {
 
   __host__ __device__ static bool done(const State& state) {
     return state.broke_down || state.r_dot_r <= state.goal;
+  }
+
+  [[nodiscard]] __host__ __device__ double goal_from(double b_dot_b) const {
+    return tolerance > 0 ? tolerance * tolerance * b_dot_b : -1;
+  }
+
+  /// A fixed number of passes may shrink the residual until it underflows, which is no breakdown.
+  __host__ __device__ static bool breaks_down(double p_dot_q, double r_dot_r) {
+    return !(p_dot_q > 0) && !(r_dot_r < 1e-200);
   }
 };
 

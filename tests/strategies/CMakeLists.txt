@@ -1,4 +1,5 @@
-target_sources(host_tests PRIVATE cgroup_test.cpp core_test.cpp direct_method_test.cu)
+target_sources(host_tests PRIVATE cgroup_test.cpp core_test.cpp direct_method_test.cu
+  single_reduction_test.cu "${PROJECT_SOURCE_DIR}/bench/solver_loop/sparse_matrix.cpp")
 
 function(add_gpu_tests name)
   add_test_program(${name} gpu_main.cpp ${ARGN})

@@ -5,7 +5,7 @@ import tarfile
 import numpy as np
 import pytest
 
-from programs import built, check, execute, on_gpu, refusal, runnable, sets, solve, table
+from programs import built, check, execute, refusal, runnable, sets, solve, table
 
 HEADER = "%%MatrixMarket matrix coordinate real general\n"
 SYMMETRIC = HEADER.replace("general", "symmetric")
@@ -27,12 +27,24 @@ def solution(strategy, settings, *extra):
     return np.array([float(row["x"]) for row in rows])
 
 
-@pytest.mark.parametrize("name", ["1138_bus", "ani4", "LFAT5"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "matrices/1138_bus",
+        "matrices/ani4",
+        "matrices/LFAT5",
+        "more-matrices/ani1",
+        "more-matrices/bcsstk13",
+    ],
+)
 def test_every_strategy_solves_the_shared_matrices(data, name):
-    path = data / "matrices" / f"{name}.mtx"
+    path = data / f"{name}.mtx"
+    if not path.exists():
+        pytest.skip(f"{name} is not among the data")
     assert check("solver_loop", "", "--input", path) == runnable("solver_loop")
     matrix = dense(path)
-    for strategy in {"cpu_single", "libraries", "persistent_on_chip"} & runnable("solver_loop"):
+    solvers = {"cpu_single", "libraries", "persistent_on_chip", "one_exchange_cluster"}
+    for strategy in solvers & runnable("solver_loop"):
         residual = 1 - matrix @ solution(strategy, "", "--input", path)
         assert np.linalg.norm(residual) <= 1e-7 * len(matrix) ** 0.5
 
@@ -42,11 +54,17 @@ def test_every_strategy_solves_the_shared_matrices(data, name):
     [
         "unknowns=1,2,31,33,1025,20011",
         "unknowns=2,33,5000 passes=1,7,25,1500",
-        on_gpu("unknowns=400009 passes=3 shared_kib=1,40,1024"),
     ],
 )
 def test_awkward_sizes_and_fixed_lengths(settings):
     assert check("solver_loop", settings) == runnable("solver_loop")
+
+
+@pytest.mark.gpu
+def test_a_matrix_that_is_too_large_for_the_chip():
+    settings = "unknowns=400009 passes=3 shared_kib=1,40,1024"
+    all_that_can = runnable("solver_loop") - {"one_exchange_cluster"}
+    assert check("solver_loop", f"{settings} blocks=16") == all_that_can - {"one_exchange_grid"}
 
 
 def test_the_default_matrix_is_poissons():
