@@ -3,6 +3,7 @@
 
 #include <stratbench/bench/harness/race.cuh>
 #include <stratbench/ensemble/block_each.cuh>
+#include <stratbench/ensemble/block_each_on_chip.cuh>
 #include <stratbench/ensemble/cpu_threads.cuh>
 #include <stratbench/ensemble/lockstep.cuh>
 #include <stratbench/ensemble/one_by_one.cuh>
@@ -15,7 +16,7 @@ namespace stratbench::ensemble {
 
 template <class P>
 using Strategies = StrategyList<CpuThreads<P>, OneByOne<P>, Streams<P>, Lockstep<P>, ThreadEach<P>,
-                                WarpEach<P>, BlockEach<P>, Queue<P>>;
+                                WarpEach<P>, BlockEach<P>, Queue<P>, BlockEachOnChip<P>>;
 
 inline bench::Axis problems_axis() {
   return bench::Axis::count("problems", "Independent loops", 1000, 1, 1e7);

@@ -15,6 +15,7 @@
 #include <stratbench/reduce_loop/partials_graph.cuh>
 #include <stratbench/reduce_loop/persistent_cluster.cuh>
 #include <stratbench/reduce_loop/persistent_grid.cuh>
+#include <stratbench/reduce_loop/persistent_on_chip.cuh>
 #include <stratbench/reduce_loop/queued.cuh>
 #include <stratbench/reduce_loop/shared_bins.cuh>
 #include <stratbench/reduce_loop/single_block.cuh>
@@ -30,7 +31,7 @@ using Strategies =
     StrategyList<CpuSingle<P>, CpuThreads<P>, Thrust<P>, ThrustCached<P>, Cub<P>, CubGraph<P>,
                  TwoKernels<P>, BlockPartials<P>, SingleKernel<P>, Queued<P>, PartialsGraph<P>,
                  GraphBatch<P>, GraphWhile<P>, SingleBlock<P>, PersistentGrid<P>,
-                 PersistentCluster<P>, Lookahead<P>, LookaheadShared<P>>;
+                 PersistentCluster<P>, PersistentOnChip<P>, Lookahead<P>, LookaheadShared<P>>;
 
 template <class P>
 using StrategiesForBins =

@@ -103,14 +103,17 @@ class DeviceJob {
   PinnedBuffer<char> on_host_;
 };
 
+/// A spare slot repeats a real item, of which an empty problem has none.
+template <class Problem>
+bool can_fill_slots(const Job<Problem>& job) {
+  return std::all_of(job.begin(), job.end(), [](const Problem& each) { return each.size() > 0; });
+}
+
 /// As reduce_loop's `with_slots`, where `threads` threads share each problem.
 template <class Problem, class Choose>
 auto with_slots_for(const Job<Problem>& job, int threads, Choose choose) {
-  // A spare slot repeats a real item, of which an empty problem has none.
-  const bool has_empty =
-      std::any_of(job.begin(), job.end(), [](const Problem& each) { return each.size() == 0; });
-  return reduce_loop::with_slots<Problem>(has_empty ? 0 : ceil_div(largest_size(job), threads),
-                                          choose);
+  return reduce_loop::with_slots<Problem>(
+      can_fill_slots(job) ? ceil_div(largest_size(job), threads) : 0, choose);
 }
 
 /// The members of a strategy that has `launch_loops(view, stream)`, with `threads` to a problem.

@@ -46,8 +46,9 @@ class Lockstep {
   static constexpr int kBlock = 256;
 
  public:
-  static constexpr Info info{"lockstep", "A graph that takes all problems through each pass",
-                             needs::nothing, gives_up::nothing, reduce_loop::kPassBatchKnob};
+  static constexpr Info info =
+      as_rival({"lockstep", "A graph that takes all problems through each pass", needs::nothing,
+                gives_up::nothing, reduce_loop::kPassBatchKnob});
 
   explicit Lockstep(const Job<Problem>& job, int batch = info.knob.preset)
       : job_(job), warps_each_(warps_for_each(job)), partials_(job.size() * warps_each_) {

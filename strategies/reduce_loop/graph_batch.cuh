@@ -15,8 +15,8 @@ namespace stratbench::reduce_loop {
 template <class Problem>
 class GraphBatch {
  public:
-  static constexpr Info info{"graph_batch", "A graph of several passes between checks",
-                             needs::nothing, gives_up::nothing, kPassBatchKnob};
+  static constexpr Info info = as_rival({"graph_batch", "A graph of several passes between checks",
+                                         needs::nothing, gives_up::nothing, kPassBatchKnob});
   static constexpr size_t kSharedBytes = kBlockSumBytes<SumOf<Problem>>;
 
   explicit GraphBatch(const Problem& problem, int batch = info.knob.preset)

@@ -28,7 +28,11 @@ class ThreadTerms {
   }
 
   __device__ SumOf<Problem> sum(const Problem& problem, const StateOf<Problem>& state) const {
-    const auto coefficients = coefficients_of(problem, state);
+    return sum_with(problem, coefficients_of(problem, state));
+  }
+
+  __device__ SumOf<Problem> sum_with(const Problem& problem,
+                                     const CoefficientsOf<Problem>& coefficients) const {
     // Spare slots repeat a real item and are dropped afterwards. With no branch between the
     // terms, their instructions overlap.
     SumOf<Problem> terms[Slots];

@@ -5,9 +5,11 @@ import pytest
 from programs import built, check, on_gpu, refusal, runnable, solve, stratbench, table
 
 ON_GPU = """two_kernels block_partials single_kernel thrust thrust_cached cub queued graph_batch
-graph_while single_block persistent_grid persistent_cluster lookahead"""
+graph_while single_block persistent_grid persistent_cluster persistent_on_chip lookahead"""
 PAIR = ">first\nACGTACGTAACCGGTT\n>second\nACGTACGAAACCGGTC\n"
-ENSEMBLE_ON_GPU = "one_by_one streams lockstep thread_each warp_each block_each queue"
+ENSEMBLE_ON_GPU = (
+    "one_by_one streams lockstep thread_each warp_each block_each queue block_each_on_chip"
+)
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 // The kernels of ensemble on the CPU.
 #include <stratbench/ensemble/block_each.cuh>
+#include <stratbench/ensemble/block_each_on_chip.cuh>
 #include <stratbench/ensemble/lockstep.cuh>
 #include <stratbench/ensemble/one_by_one.cuh>
 #include <stratbench/ensemble/queue.cuh>
@@ -20,7 +21,7 @@ template <class Holder>
 class Ensemble : public testing::Test {};
 
 using Strategies = testing::Types<Of<OneByOne>, Of<Streams>, Of<Lockstep>, Of<ThreadEach>,
-                                  Of<WarpEach>, Of<BlockEach>, Of<Queue>>;
+                                  Of<WarpEach>, Of<BlockEach>, Of<Queue>, Of<BlockEachOnChip>>;
 TYPED_TEST_SUITE(Ensemble, Strategies, emulator::StrategyNames<CoinWalk>);
 
 TYPED_TEST(Ensemble, EndsEachProblemAsTheCpuDoesAndCanBeShipped) {
@@ -40,6 +41,14 @@ TYPED_TEST(Ensemble, EndsEachProblemAsTheCpuDoesAndCanBeShipped) {
 TEST(Queue, TakesMoreProblemsThanThereAreBlocks) {
   using Small = shipping::Set<Queue<CoinWalk>, 64>;
   shipping::try_shipping<shipping::EnsembleTrial>(StrategyList<Small>{}, 150, 9, 2);
+}
+
+TEST(BlockEachOnChip, HoldsProblemsOfVeryDifferentSizes) {
+  using Strategy = BlockEachOnChip<CoinWalk>;
+  const StrategyList<shipping::Set<Strategy, 32>, shipping::Set<Strategy, 96>> both;
+  for (const int terms : {1000, 2500, 15'001}) {
+    shipping::try_shipping<shipping::EnsembleTrial>(both, 3, terms, 4);
+  }
 }
 
 TEST(ThreadEach, GoesOnWhereALaunchHadToStop) {

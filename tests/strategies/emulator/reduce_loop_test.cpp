@@ -9,6 +9,7 @@
 #include <stratbench/reduce_loop/partials_graph.cuh>
 #include <stratbench/reduce_loop/persistent_cluster.cuh>
 #include <stratbench/reduce_loop/persistent_grid.cuh>
+#include <stratbench/reduce_loop/persistent_on_chip.cuh>
 #include <stratbench/reduce_loop/queued.cuh>
 #include <stratbench/reduce_loop/shared_bins.cuh>
 #include <stratbench/reduce_loop/single_block.cuh>
@@ -80,7 +81,7 @@ class ReduceLoop : public testing::Test {};
 using Strategies =
     testing::Types<Of<TwoKernels>, Of<BlockPartials>, Of<SingleKernel>, Of<Queued>, Of<GraphBatch>,
                    Of<GraphWhile>, Of<SingleBlock>, Of<PersistentGrid>, Of<PersistentCluster>,
-                   Of<Lookahead>, Of<LookaheadShared>, Of<PartialsGraph>>;
+                   Of<Lookahead>, Of<LookaheadShared>, Of<PartialsGraph>, Of<PersistentOnChip>>;
 TYPED_TEST_SUITE(ReduceLoop, Strategies, emulator::StrategyNames<Decisions>);
 
 TYPED_TEST(ReduceLoop, TakesTheCpusDecisions) {
@@ -104,7 +105,8 @@ TYPED_TEST(ReduceLoop, TakesTheCpusDecisions) {
 TYPED_TEST(ReduceLoop, CanBeShipped) {
   using Strategy = typename TypeParam::template Strategy<shipping::CoinWalk>;
   // The emulated GPU is too small for its usual depth.
-  using Shallow = shipping::Set<Strategy, awkward_setting(Strategy::info.knob)>;
+  using Shallow = std::conditional_t<Strategy::info.knob.name == nullptr, Strategy,
+                                     shipping::Set<Strategy, awkward_setting(Strategy::info.knob)>>;
   for (const int passes : {0, 7})
     shipping::try_shipping<shipping::LoopTrial>(StrategyList<Shallow>{}, 300, passes);
 }
@@ -128,12 +130,48 @@ TEST(LookaheadShared, TakesSeveralItemsAtOnceFromALargeInput) {
   });
 }
 
+/// Items of any size, whose every byte counts.
+template <size_t Bytes>
+struct OfBytes : Decisions {
+  using Item = std::array<uint8_t, Bytes>;
+
+  [[nodiscard]] Item item(size_t i) const {
+    Item bytes{};
+    for (size_t k = 0; k < Bytes; ++k) bytes[k] = static_cast<uint8_t>((values[i] >> k % 57) + k);
+    return bytes;
+  }
+  static Sum term(const Item& bytes, uint64_t hash) {
+    for (const uint8_t byte : bytes) hash = hash * 31 + byte;
+    return hashed(hash, 0);
+  }
+  static State update(State state, Sum sum) { return {sum, state.passes + 1}; }
+};
+
+template <size_t Bytes>
+void expect_held_on_chip(std::initializer_list<size_t> sizes) {
+  for (const size_t terms : sizes) {
+    const auto values = noise(terms);
+    const OfBytes<Bytes> problem{{{terms, 2}, values.data()}};
+    const Stream stream;
+    EXPECT_EQ(PersistentOnChip(problem).run(stream).hash, CpuSingle(problem).run().hash)
+        << terms << " items of " << Bytes;
+  }
+}
+
+TEST(PersistentOnChip, HoldsItemsInRegistersAndSharedMemoryAndReadsTheRest) {
+  expect_held_on_chip<3>({50'001, 110'001});
+  expect_held_on_chip<24>({28'000, 190'001});
+  expect_held_on_chip<32>({99'001, 160'001});
+  expect_held_on_chip<800>({5001});
+}
+
 TYPED_TEST(ReduceLoop, SeesWhatTheLastPassWrote) {
   using Strategy = typename TypeParam::template Strategy<Stencil>;
   if (std::is_same_v<Strategy, Lookahead<Stencil>> ||
       std::is_same_v<Strategy, LookaheadShared<Stencil>>) {
     GTEST_SKIP() << "its terms must not write";
   }
+  if (std::is_same_v<Strategy, PersistentOnChip<Stencil>>) GTEST_SKIP() << "it needs items";
   emulator::in_several_orders([] {
     for (const size_t terms : {1, 97, 1025, 13001}) {
       const std::array grids = {noise(terms), noise(terms), noise(terms), noise(terms)};
