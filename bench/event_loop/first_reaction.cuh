@@ -135,9 +135,13 @@ struct FirstReaction {
     for (size_t i = 0; i < steps * reactions; ++i) draws[i] = minus_one_over_log(draws[i]);
   }
 
-  // The rest is for cpu_direct.
-  double rate(const Row& row, const double* counts) const { return term(row, {}, 1, counts).key; }
-  double pick(uint64_t run, uint64_t step) const { return uniform_at(first_run + run, step, 1); }
+  // The rest is for the Direct Method.
+  __host__ __device__ double rate(const Row& row, const double* counts) const {
+    return term(row, {}, 1, counts).key;
+  }
+  __host__ __device__ double pick(uint64_t run, uint64_t step) const {
+    return uniform_at(first_run + run, step, 1);
+  }
 
   template <class Visit>
   void each_read(const Row& row, Visit visit) const {

@@ -57,10 +57,11 @@ int main(int argc, char** argv) {
           .optional(),
       Axis::choice("print", "What to print of the trajectories", {"moments", "each"}).solve_only(),
       Axis::seed()};
+  study.tuning += " lanes=4,8,32";
   study.size_axis = "reactions";
   study.standard = {"reactions=32 batch=100,1000,2500", "reactions=2,256,4096 batch=1000",
                     "sink=csv batch=1000", "sink=csv formatter=fprintf,to_chars batch=1000",
-                    "trajectories=1,16,128,1024 batch=1000"};
+                    "trajectories=1,16,128,1024,16384 batch=1000"};
   study.full = {"reactions=32 batch=10,100,1000,10000", "reactions=2,8,128,256,1024,4096",
                 "reactions=2,32,256,4096 sink=csv", "trajectories=4,64,512,4096 batch=1000",
                 "reactions=256 trajectories=1,16,128,1024 batch=1000"};

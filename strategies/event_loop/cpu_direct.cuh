@@ -10,8 +10,7 @@
 //   double rate(item, const Cell*)          the key of its term, without the draw
 //   void each_read(item, visit)             calls visit(c) for each cell that `rate` reads
 //   void each_changed(item, visit)          and for each that `apply` changes
-//   double pick(run, step)                  uniform in [0, 1), and independent of draw(run, step,
-//   0)
+//   double pick(run, step)                  uniform in [0, 1), and independent of `draw`
 //
 // It pays for a single run of all but the smallest models, and more so the larger the model.
 #pragma once
@@ -30,9 +29,8 @@ template <class Problem>
 class CpuDirect {
  public:
   static constexpr Info info =
-      for_problems_with("terms that are rates, with exponential waiting times",
-                        as_rival({"cpu_direct", "The Direct Method on a CPU core", needs::nothing,
-                                  gives_up::exact_sequence}));
+      for_problems_with(kNeedsRates, as_rival({"cpu_direct", "The Direct Method on a CPU core",
+                                               needs::nothing, gives_up::exact_sequence}));
 
   explicit CpuDirect(const Job<Problem>& job)
       : job_(job), cells_(job.problem.cells()), all_(job.problem.size()), rates_(all_.size()) {

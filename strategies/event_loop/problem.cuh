@@ -197,6 +197,7 @@ struct ManyRuns {
   int count;
 };
 
+inline constexpr const char* kNeedsRates = "terms that are rates, with exponential waiting times";
 inline constexpr Knob kBatchKnob{"batch", 1000, 1, 16384};
 
 }  // namespace stratbench::event_loop

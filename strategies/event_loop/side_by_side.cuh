@@ -21,10 +21,7 @@ class SideBySide {
   static constexpr size_t kSharedBytes = kBlockSumBytes<SumOf<Problem>>;
 
   explicit SideBySide(const ManyRuns<Problem>& runs)
-      : kernel_(runs.job.problem),
-        runs_(runs.job, runs.count),
-        unheard_(runs.count),
-        on_host_(runs.count) {}
+      : SideBySide(runs, Kernel(runs.job.problem), 256) {}
 
   /// Starts the runs from number `first` on, for `advance`.
   SideBySide(const Job<Problem>& job, uint64_t first, int count, cudaStream_t stream)
@@ -58,11 +55,20 @@ class SideBySide {
   /// The cells of all runs, one run after another.
   [[nodiscard]] std::vector<CellOf<Problem>> cells() const { return runs_.cells.to_vector(); }
 
+ protected:
+  /// A step of one run costs no more than its terms do, or than `least_terms` if those are more.
+  SideBySide(const ManyRuns<Problem>& runs, Kernel kernel, size_t least_terms)
+      : kernel_(std::move(kernel)),
+        least_terms_(least_terms),
+        runs_(runs.job, runs.count),
+        unheard_(runs.count),
+        on_host_(runs.count) {}
+
  private:
   const Progress<Problem>* finish(cudaStream_t stream) {
     // These are few enough that a launch stays far below a display watchdog's 2 seconds.
     const size_t count = on_host_.size();
-    const size_t threads = count * std::max<size_t>(runs_.job.problem.size(), 256);
+    const size_t threads = count * std::max<size_t>(runs_.job.problem.size(), least_terms_);
     const auto steps = static_cast<int>(std::clamp<size_t>((size_t{1} << 30U) / threads, 1, 16384));
     do {
       kernel_.enqueue(runs_, steps, {nullptr, unheard_.data(), 0}, stream);
@@ -74,6 +80,7 @@ class SideBySide {
   }
 
   Kernel kernel_;
+  size_t least_terms_;
   RunStorage<Problem> runs_;
   DeviceBuffer<RecordOf<Problem>> unheard_;
   PinnedBuffer<Progress<Problem>> on_host_;

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from programs import built, check, execute, file_size_limit, on_gpu, refusal, runnable, solve, table
 
-SIDE_BY_SIDE = {"side_by_side", "side_by_side_drawn"}
+SIDE_BY_SIDE = {"side_by_side", "side_by_side_drawn", "side_by_side_direct"}
 DECAY = {
     "t_final": 1e9,
     "n_intervals": 2,
@@ -96,9 +96,22 @@ def test_trajectories_side_by_side_are_the_cpus(tmp_path, strategy):
     assert ours == cpus
 
 
+@pytest.mark.gpu
+def test_trajectories_by_the_direct_method_are_the_cpus(tmp_path):
+    path = model(tmp_path, t_final=2, n_intervals=4, reactions=3 * DECAY["reactions"])
+    wanted = ["trajectories=40 print=each", "--input", path]
+    ours, cpus = (
+        sorted(solve("event_loop", s, *wanted).split()) for s in ("direct_warp", "cpu_direct")
+    )
+    assert ours == cpus
+
+
 def test_every_one_of_many_trajectories_is_checked(tmp_path):
     racing = runnable("event_loop") & {"cpu_direct", *SIDE_BY_SIDE}
-    assert check("event_loop", "trajectories=1,3,301 reactions=2,32,33,1025 events=50") == racing
+    assert (
+        check("event_loop", "trajectories=1,3,301 reactions=2,32,33,1025 events=50 lanes=4,8,16,32")
+        == racing
+    )
     assert check("event_loop", "trajectories=7", "--input", model(tmp_path)) == racing
     assert "no records" in refusal("run", "event_loop", "--set=trajectories=2", "--set=sink=csv")
     assert "10^10" in refusal("run", "event_loop", "--set=trajectories=1e6")

@@ -48,7 +48,9 @@ def gate(counts, expected):
     return largest_z, largest_w, official
 
 
-@pytest.mark.parametrize("strategy", ["cpu_single", "cpu_direct", on_gpu("drawn_ahead_quick")])
+@pytest.mark.parametrize(
+    "strategy", ["cpu_single", "cpu_direct", on_gpu("drawn_ahead_quick"), on_gpu("direct_warp")]
+)
 @pytest.mark.parametrize("name", MODELS)
 def test_dsmts(data, name, strategy):
     counts = trajectories(data / "dsmts" / f"{name}.json", strategy, RUNS)
@@ -66,7 +68,9 @@ def test_the_gate_catches_a_rate_that_is_two_percent_high(data, tmp_path):
     assert gate(counts, table((data / "dsmts" / "dsmts-001-01.expected.csv").read_text()))[0] > 5
 
 
-@pytest.mark.parametrize("strategy", ["cpu_direct", on_gpu("batched"), on_gpu("drawn_ahead")])
+@pytest.mark.parametrize(
+    "strategy", ["cpu_direct", on_gpu("batched"), on_gpu("drawn_ahead"), on_gpu("direct_warp")]
+)
 @pytest.mark.parametrize(
     ("name", "runs"), [("harris2009-signalling", 1000), ("faeder2003-fceri", 400)]
 )

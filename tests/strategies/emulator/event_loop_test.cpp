@@ -1,12 +1,15 @@
 // The kernels of event_loop on the CPU, against the records of cpu_single.
 #include <stratbench/event_loop/batched_shared.cuh>
+#include <stratbench/event_loop/cpu_direct.cuh>
 #include <stratbench/event_loop/cpu_single.cuh>
+#include <stratbench/event_loop/direct_warp.cuh>
 #include <stratbench/event_loop/drawn_ahead_quick.cuh>
 #include <stratbench/event_loop/graph_batch.cuh>
 #include <stratbench/event_loop/graph_while.cuh>
 #include <stratbench/event_loop/mapped_sync_shared.cuh>
 #include <stratbench/event_loop/memcpy_sync.cuh>
 #include <stratbench/event_loop/persistent_ring.cuh>
+#include <stratbench/event_loop/side_by_side_direct.cuh>
 #include <stratbench/event_loop/side_by_side_drawn.cuh>
 #include <stratbench/event_loop/speculative.cuh>
 
@@ -138,6 +141,111 @@ TYPED_TEST(EventLoopManyRuns, EndsEachRunAsTheCpuDoes) {
       EXPECT_EQ(ends[run].events, 20);
       EXPECT_EQ(ends[run].state.winner, CpuSingle<Lottery>(job).run(nullptr, run).state.winner);
     }
+  }
+}
+
+/// Tokens hop between sites, and now and then one is lost. Many rates are 0, and the runs die out
+/// at different steps. With a unit of 1, the rates add up exactly in any order.
+struct Hops {
+  using Sum = Highest;
+  using Record = int;
+  struct State {
+    double key;
+    uint64_t hash;
+    int winner;
+  };
+  struct Hop {
+    size_t from;
+    size_t to;
+  };
+
+  size_t hops;
+  size_t sites;
+  double fixed_pick = -1;
+  double unit = 1;
+
+  [[nodiscard]] size_t size() const { return hops; }
+  static State start() { return {1, 0, -1}; }
+  [[nodiscard]] size_t cells() const { return sites + 1; }
+  static int initial(size_t site) { return site % 3 == 1 ? 0 : 3; }
+  [[nodiscard]] Hop item(size_t i) const {
+    return {i % sites, i % 4 == 3 ? sites : bench::SplitMix::at(1, i) % sites};
+  }
+  static double draw(uint64_t run, uint64_t step, size_t /*i*/) { return 1.0 + run + step; }
+  [[nodiscard]] double pick(uint64_t run, uint64_t step) const {
+    return fixed_pick >= 0 ? fixed_pick : bench::SplitMix::for_item(run, step).uniform();
+  }
+  [[nodiscard]] double rate(const Hop& hop, const int* tokens) const {
+    return tokens[hop.from] * (1.0 + hop.to) * unit;
+  }
+  static State update(State state, Sum top) {
+    const auto both = static_cast<uint64_t>(top.key) + top.index;
+    return {top.key, bench::SplitMix::at(state.hash, both), top.index};
+  }
+  static bool done(const State& state) { return state.key == 0; }
+  static Record record(const State& state) { return state.winner; }
+  static Hop change(const Hop& hop, const int* /*tokens*/) { return hop; }
+  static void apply(const Hop& hop, int* tokens) {
+    EXPECT_GT(tokens[hop.from]--, 0);
+    ++tokens[hop.to];
+  }
+  template <class Visit>
+  static void each_read(const Hop& hop, Visit visit) {
+    visit(hop.from);
+  }
+  template <class Visit>
+  static void each_changed(const Hop& hop, Visit visit) {
+    visit(hop.from);
+    visit(hop.to);
+  }
+};
+
+template <class Holder>
+class EventLoopDirect : public testing::Test {};
+
+TYPED_TEST_SUITE(EventLoopDirect, testing::Types<Of<DirectWarp>>, emulator::StrategyNames<Hops>);
+
+TYPED_TEST(EventLoopDirect, GivesTheEventsOfCpuDirect) {
+  emulator::in_several_orders([] {
+    for (const Hops hops : {Hops{1, 1}, Hops{32, 5}, Hops{33, 40}, Hops{256, 9}, Hops{257, 70}}) {
+      for (const int batch : {1, 45}) {
+        ASSERT_EQ(records_of<TypeParam>(hops, 100, batch),
+                  records_of<Of<CpuDirect>>(hops, 100, batch))
+            << hops.hops << " terms";
+      }
+    }
+  });
+}
+
+TYPED_TEST(EventLoopDirect, NeverPicksATermWhoseRateIsZero) {
+  for (const double pick : {0.0, 1.0}) {
+    for (const size_t terms : {8, 20, 31, 65, 299}) {
+      EXPECT_GT(records_of<TypeParam>(Hops{terms, 7, pick, 0.1}, 60, 50).size(), 10);
+    }
+  }
+}
+
+template <class Holder>
+class EventLoopManyDirect : public testing::Test {};
+
+TYPED_TEST_SUITE(EventLoopManyDirect, testing::Types<Of<SideBySideDirect>>,
+                 emulator::StrategyNames<Hops>);
+
+TYPED_TEST(EventLoopManyDirect, EndsEachRunAsCpuDirectDoes) {
+  using Strategy = typename TypeParam::template Strategy<Hops>;
+  for (const Hops hops : {Hops{4, 4}, Hops{13, 6}, Hops{32, 11}, Hops{70, 9}}) {
+    const Job<Hops> job{hops, 71, [](const int* /*records*/, size_t /*count*/) {}};
+    for (const int lanes : {4, 8, 16, 32}) {
+      const Stream stream;
+      Strategy strategy({job, 11}, lanes);
+      const Progress<Hops>* const ends = strategy.run(stream);
+      for (int run = 0; run < 11; ++run) {
+        const Progress<Hops> right = CpuDirect<Hops>(job).run(nullptr, run);
+        ASSERT_EQ(ends[run].events, right.events) << hops.hops << " terms, " << lanes << " lanes";
+        ASSERT_EQ(ends[run].state.hash, right.state.hash);
+      }
+    }
+    EXPECT_THROW(Strategy({job, 11}, 12), Unsupported);
   }
 }
 
