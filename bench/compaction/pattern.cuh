@@ -13,6 +13,7 @@
 #include <stratbench/compaction/mapped_ordered.cuh>
 #include <stratbench/compaction/padded.cuh>
 #include <stratbench/compaction/pipelined.cuh>
+#include <stratbench/compaction/resident_ordered.cuh>
 #include <stratbench/compaction/single_pass_ordered.cuh>
 #include <stratbench/compaction/thrust_copy_if.cuh>
 #include <stratbench/compaction/warp_atomic.cuh>
@@ -23,7 +24,7 @@ template <class P>
 using Strategies =
     StrategyList<CpuThreads<P>, Padded<P>, Atomic<P>, ThrustCopyIf<P>, CubIf<P>, CubSelect<P>,
                  CubScan<P>, WarpAtomic<P>, BlockAtomic<P>, MappedDirect<P>, CountScanWrite<P>,
-                 SinglePassOrdered<P>, MappedOrdered<P>, Pipelined<P>>;
+                 SinglePassOrdered<P>, MappedOrdered<P>, Pipelined<P>, ResidentOrdered<P>>;
 
 inline bench::Axis target_axis() {
   return bench::Axis::choice("target", "Where the records are wanted", {"host", "device"});

@@ -35,7 +35,7 @@ int main(int argc, char** argv) {
       "width=4 density=1" + untuned,
       "density=0.1 precision=float" + untuned,
       bare + " density=0,0.0001,0.001,0.01,0.1,0.5,1" + untuned,
-      "solver=filter target=device items=2^26 density=0.001,0.1,0.5,1" + untuned,
+      "solver=filter target=device items=2^26 density=0.001,0.1,0.5,1 chunks=16",
       "target=device density=0.001,0.1,1 reader=count_on_host,count_on_device" + untuned};
   study.full = {"items=2^10,2^15,2^20,2^24 density=0.001,0.1,1 target=host,device",
                 bare + " density=0,0.0001,0.0003,0.001,0.003,0.01,0.03,0.1,0.5,1 width=1,4",

@@ -26,8 +26,8 @@ __global__ void reserve_by_warp(Problem problem, size_t first, size_t end, Outpu
 
 template <class Problem>
 struct WarpAtomic : WatchedReserving<Problem> {
-  static constexpr Info info{"warp_atomic", "One atomicAdd for each warp", needs::nothing,
-                             gives_up::order, block_knob()};
+  static constexpr Info info = as_rival({"warp_atomic", "One atomicAdd for each warp",
+                                         needs::nothing, gives_up::order, block_knob()});
 
   explicit WarpAtomic(const Job<Problem>& job, int block = info.knob.preset)
       : WatchedReserving<Problem>(job, reserve_by_warp<Watched<Problem>>,

@@ -3,9 +3,11 @@
 
 #include <stratbench/compaction/delivery.cuh>
 #include <stratbench/compaction/filter.cuh>
+#include <stratbench/compaction/resident_ordered.cuh>
 #include <stratbench/reduce_loop/cpu_single.cuh>
 
 #include <algorithm>
+#include <cstring>
 #include <vector>
 
 #include "shipping.cuh"
@@ -141,6 +143,63 @@ class FilterTrial : public Trial {
   PinnedBuffer<compaction::Count> count_{1};
   PinnedBuffer<uint8_t> counts_{kItems};  ///< Only `padded` has these.
 };
+
+template <class Word, int Words>
+struct Value {
+  Word words[Words];
+};
+
+struct FirstWordBelow {
+  unsigned limit;
+
+  template <class Any>
+  __host__ __device__ bool operator()(const Any& value) const {
+    return value.words[0] % 100 < limit;
+  }
+};
+
+/// The array starts `skipped` values into its allocation, and the output has just enough room.
+template <class Word, int Words>
+void expect_filtered_in_order(size_t items, unsigned percent, size_t skipped, int block) {
+  SCOPED_TRACE(std::to_string(items) + " values of " + std::to_string(sizeof(Word) * Words));
+  using Each = Value<Word, Words>;
+  using Problem = compaction::Filter<Each, FirstWordBelow>;
+  const FirstWordBelow test{percent};
+  std::vector<Each> values(skipped + items);
+  for (size_t i = 0; i < values.size() * Words; ++i) {
+    values[i / Words].words[i % Words] = static_cast<Word>(noise(items, i));
+  }
+  std::vector<Each> expected;
+  std::copy_if(values.begin() + skipped, values.end(), std::back_inserter(expected), test);
+
+  const auto array = DeviceBuffer<Each>::copy_of(values);
+  const auto filter_into = [&](const DeviceBuffer<Each>& output) {
+    compaction::ResidentOrdered<Problem> strategy({{array.data() + skipped, items, test},
+                                                   compaction::Target::device,
+                                                   {output.data(), output.size()}},
+                                                  block);
+    const Stream stream;
+    return strategy.run(stream);
+  };
+  const DeviceBuffer<Each> output(expected.size());
+  ASSERT_EQ(filter_into(output), expected.size());
+  if (expected.empty()) return;
+  EXPECT_EQ(std::memcmp(output.to_vector().data(), expected.data(), output.bytes()), 0);
+  EXPECT_THROW(filter_into(DeviceBuffer<Each>(expected.size() / 2)), compaction::OutputTooSmall);
+}
+
+/// `many` small values take each block more than once round its ring.
+inline void try_resident_filters(size_t many) {
+  for (const size_t items : {0, 1, 511, 512, 8193}) {
+    expect_filtered_in_order<uint32_t, 1>(items, 100, 0, 32);
+  }
+  for (const unsigned percent : {0, 30})
+    expect_filtered_in_order<uint32_t, 1>(many, percent, 0, 512);
+  expect_filtered_in_order<uint32_t, 1>(many / 8, 50, 1, 64);
+  expect_filtered_in_order<uint8_t, 1>(many / 8, 50, 0, 96);
+  expect_filtered_in_order<uint16_t, 3>(many / 8, 50, 0, 512);
+  expect_filtered_in_order<uint64_t, 8>(many / 16, 50, 0, 512);
+}
 
 /// One item finds a record too many.
 struct Greedy {

@@ -21,16 +21,21 @@ TEST(Shipped, ReduceLoop) {
     SCOPED_TRACE(terms);
     if (passes < 1000) {
       EXPECT_EQ(try_shipping<LoopTrial>(on_gpu, terms, passes),
-                "graph_while single_block persistent_grid persistent_cluster lookahead "
-                "lookahead_shared ");
+                "graph_while single_block persistent_grid persistent_cluster persistent_on_chip "
+                "lookahead lookahead_shared ");
     } else {
       using namespace reduce_loop;
-      try_shipping<LoopTrial>(StrategyList<GraphWhile<CoinWalk>, SingleBlock<CoinWalk>,
-                                           PersistentGrid<CoinWalk>, PersistentCluster<CoinWalk>,
-                                           Lookahead<CoinWalk>, LookaheadShared<CoinWalk>>{},
-                              terms, passes);
+      try_shipping<LoopTrial>(
+          StrategyList<GraphWhile<CoinWalk>, SingleBlock<CoinWalk>, PersistentGrid<CoinWalk>,
+                       PersistentCluster<CoinWalk>, PersistentOnChip<CoinWalk>, Lookahead<CoinWalk>,
+                       LookaheadShared<CoinWalk>>{},
+          terms, passes);
     }
   }
+}
+
+TEST(Shipped, OnChipWithMoreItemsThanTheChipHolds) {
+  try_shipping<LoopTrial>(StrategyList<reduce_loop::PersistentOnChip<CoinWalk>>{}, 7'000'003, 3);
 }
 
 TEST(Shipped, RebindRefusesAnotherSize) {
@@ -41,25 +46,32 @@ TEST(Shipped, RebindRefusesAnotherSize) {
 TEST(Shipped, Compaction) {
   using namespace compaction;
   using P = OddValues;
-  EXPECT_EQ(
-      try_shipping<FilterTrial>(
-          StrategyList<Padded<P>, Atomic<P>, ThrustCopyIf<P>, CubIf<P>, CubSelect<P>, CubScan<P>,
-                       WarpAtomic<P>, BlockAtomic<P>, CountScanWrite<P>, SinglePassOrdered<P>>{},
-          Target::device),
-      "padded atomic cub_if cub_select cub_scan warp_atomic block_atomic count_scan_write "
-      "single_pass_ordered ");
+  EXPECT_EQ(try_shipping<FilterTrial>(
+                StrategyList<Padded<P>, Atomic<P>, ThrustCopyIf<P>, CubIf<P>, CubSelect<P>,
+                             CubScan<P>, WarpAtomic<P>, BlockAtomic<P>, CountScanWrite<P>,
+                             SinglePassOrdered<P>, ResidentOrdered<P>>{},
+                Target::device),
+            "padded atomic cub_if cub_select cub_scan warp_atomic block_atomic count_scan_write "
+            "single_pass_ordered resident_ordered ");
   EXPECT_EQ(
       try_shipping<FilterTrial>(
           StrategyList<Padded<P>, MappedDirect<P>, MappedOrdered<P>, Pipelined<P>>{}, Target::host),
       "padded mapped_direct mapped_ordered ");
 }
 
+TEST(Shipped, ResidentOrderedTakesAnyArray) {
+  if (!unmet_need(needs::bulk_copy).empty()) GTEST_SKIP() << "needs sm_90";
+  try_resident_filters(9'000'011);
+}
+
 template <class... Each>
 void expect_all_to_report(StrategyList<Each...>) {
   const auto one = [](auto* type) {
     using Strategy = std::remove_pointer_t<decltype(type)>;
-    // It takes only filters, which cannot find too much.
-    if (std::is_same_v<Strategy, compaction::CubIf<Greedy>>) return;
+    // These take only filters, which cannot find too much.
+    if (std::is_same_v<Strategy, compaction::CubIf<Greedy>> ||
+        std::is_same_v<Strategy, compaction::ResidentOrdered<Greedy>>)
+      return;
     expect_the_greedy_item_to_be_reported<Strategy>();
   };
   (one(static_cast<Each*>(nullptr)), ...);

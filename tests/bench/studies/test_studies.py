@@ -7,7 +7,7 @@ import pytest
 from programs import built, check, execute, on_gpu, runnable, sets, solve, table
 
 NO_OPT_INS = {
-    "jacobi": {"lookahead", "lookahead_shared"},
+    "jacobi": {"lookahead", "lookahead_shared", "persistent_on_chip"},
     "metropolis": {
         "mapped_sync_shared",
         "batched_shared",
@@ -16,7 +16,7 @@ NO_OPT_INS = {
         "drawn_ahead_quick",
     },
 }
-FOR_FILTERS = {"cub_if"}
+FOR_FILTERS = {"cub_if", "resident_ordered"}
 FOR_THE_HOST = {"cpu_threads", "mapped_direct", "mapped_ordered", "pipelined"}
 
 
@@ -47,11 +47,12 @@ FOR_THE_HOST = {"cpu_threads", "mapped_direct", "mapped_ordered", "pipelined"}
         on_gpu("launches", "kernels=1,6 duration=3 arguments=256,4000 changes=nothing,arguments"),
         on_gpu("waiting", "duration=0,0.5,3000"),
         ("fusion", "basis=4,8,12,16,24 series=1,17,1025 precision=double,float"),
-        ("fusion", "basis=4,12,16 series=2,30,20002"),
+        ("fusion", "basis=4,12,16 series=2,30,20002 precision=double,float"),
         ("nested_loop", "iterations=1,2,31,64,640,1025 block=32,1024"),
         ("ensemble", "problems=1,3,67 sites=1,10,33,321,1281,5121"),
         ("ensemble", "problems=9001 sites=3,17 block=32,96"),
         ("ensemble", "problems=2 sites=70001"),
+        ("ensemble", "problems=3 sites=1000,10000 block=32,256"),
         ("kmeans", "points=1,33,70001"),
         ("jacobi", "side=1,6,33,301"),
         ("metropolis", "observations=1,31,33,1025 events=130 batch=64"),

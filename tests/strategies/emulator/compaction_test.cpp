@@ -161,6 +161,18 @@ TYPED_TEST(Compaction, CanBeShipped) {
       typename TypeParam::template Strategy<shipping::Greedy>>();
 }
 
+template <class Holder>
+class CompactionOfFilters : public testing::Test {};
+
+TYPED_TEST_SUITE(CompactionOfFilters, testing::Types<Of<ResidentOrdered>>,
+                 emulator::StrategyNames<shipping::OddValues>);
+
+TYPED_TEST(CompactionOfFilters, TakesAnyArrayAndCanBeShipped) {
+  using Strategy = typename TypeParam::template Strategy<shipping::OddValues>;
+  emulator::in_several_orders([] { shipping::try_resident_filters(460'001); });
+  shipping::try_shipping<shipping::FilterTrial>(StrategyList<Strategy>{}, Target::device);
+}
+
 TYPED_TEST(Compaction, DoesNotOverrunAnOutputThatIsTooSmall) {
   using Strategy = typename TypeParam::template Strategy<Planted<1>>;
   if ((Strategy::info.gives_up & gives_up::dense_output) != 0) GTEST_SKIP() << "it owns its output";
