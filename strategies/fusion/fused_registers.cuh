@@ -6,7 +6,11 @@
 // residuals of stage 4. So no sample passes through shared memory. The two warps exchange only
 // their sums and coefficients, and each solves 8 of the series.
 //
-// It pays in double, up to 16 basis functions. Beyond that, the registers run out.
+// The tensor cores would round float to TF32, so floats are widened, and the arithmetic is always
+// in double.
+//
+// It pays up to 16 basis functions, on a GPU that is quick in double. Beyond that, the registers
+// run out.
 #pragma once
 
 #include <stratbench/core/buffer.hpp>
@@ -42,30 +46,30 @@ __device__ inline double weight_for(double sigma) {
 }
 
 /// This lane's samples of two neighbouring series. Past the last series, the last is repeated.
-__device__ __forceinline__ void load_samples(const double* array, size_t count, size_t series,
+template <class Real>
+__device__ __forceinline__ void load_samples(const Real* array, size_t count, size_t series,
                                              int first_step, double2 (&samples)[kWarpSteps]) {
-  const double* row = array + sample_at(first_step, lane_id()) * count;
+  using Pair = std::conditional_t<sizeof(Real) == sizeof(double), double2, float2>;
+  const Real* row = array + sample_at(first_step, lane_id()) * count;
   const auto load_each = [&](auto load) {
 #pragma unroll
     for (int step = 0; step < kWarpSteps; ++step) {
-      samples[step] = load();
+      const Pair pair = load();
+      samples[step] = {pair.x, pair.y};
       row += (sample_at(step + 1, 0) - sample_at(step, 0)) * count;
     }
   };
-  if (count % 2 == 0 && reinterpret_cast<uintptr_t>(array) % sizeof(double2) == 0) {
-    load_each(
-        [&] { return __ldcs(reinterpret_cast<const double2*>(row + min(series, count - 2))); });
+  if (count % 2 == 0 && reinterpret_cast<uintptr_t>(array) % sizeof(Pair) == 0) {
+    load_each([&] { return __ldcs(reinterpret_cast<const Pair*>(row + min(series, count - 2))); });
   } else {
-    load_each(
-        [&] { return double2{row[min(series, count - 1)], row[min(series + 1, count - 1)]}; });
+    load_each([&] { return Pair{row[min(series, count - 1)], row[min(series + 1, count - 1)]}; });
   }
 }
 
 /// `sums` is the pair's own room in shared memory: the even series, and then the odd ones.
-template <int P>
-__device__ __forceinline__ void fit_by_pair(const Fragments<P>* design,
-                                            const Series<double>& series, size_t tile,
-                                            SeriesSums<P>* sums) {
+template <class Real, int P>
+__device__ __forceinline__ void fit_by_pair(const Fragments<P>* design, const Series<Real>& series,
+                                            size_t tile, SeriesSums<P>* sums) {
   using Design = Fragments<P>;
   const int lane = lane_id();
   const int group = lane / kSeriesLanes;
@@ -150,9 +154,9 @@ __device__ __forceinline__ void fit_by_pair(const Fragments<P>* design,
   }
 }
 
-template <int P, bool Staged>
+template <class Real, int P, bool Staged>
 __global__ __launch_bounds__(kRegistersBlock, 1) void fit_in_registers(const Fragments<P>* design,
-                                                                       Series<double> series) {
+                                                                       Series<Real> series) {
   extern __shared__ uint4 fit_words[];
   constexpr int kWords = Staged ? sizeof(Fragments<P>) / sizeof(uint4) : 0;
   if constexpr (Staged) {
@@ -178,19 +182,17 @@ class FusedRegisters : Requires<needs::fp64_tensor_cores> {
                              needs::fp64_tensor_cores};
 
   explicit FusedRegisters(const Job<Real, P>& job) : series_(job.series) {
-    if constexpr (sizeof(Real) != sizeof(double)) {
-      throw Unsupported("the tensor cores would round float to TF32");
-    } else if constexpr (P > 16) {
+    if constexpr (P > 16) {
       throw Unsupported("more than 16 basis functions do not fit the registers");
     } else {
       std::vector<Fragments<P>> design(1);
-      design[0].fill_from(job);
+      design[0].fill_from({{job.design.begin(), job.design.end()}, {}});
       design_ = DeviceBuffer<Fragments<P>>::copy_of(design);
       constexpr size_t kSumsBytes = kRegistersBlock / kSeriesLanes * sizeof(SeriesSums<P>);
       const size_t room = device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
       const bool staged = kSumsBytes + sizeof(Fragments<P>) <= room;
       const size_t bytes = kSumsBytes + (staged ? sizeof(Fragments<P>) : 0);
-      kernel_ = staged ? fit_in_registers<P, true> : fit_in_registers<P, false>;
+      kernel_ = staged ? fit_in_registers<Real, P, true> : fit_in_registers<Real, P, false>;
       reserve_shared_memory(kernel_, bytes);
       shape_ = {grid_for(kernel_, series_.count * kSeriesLanes, kRegistersBlock, bytes),
                 kRegistersBlock, bytes};
