@@ -1,64 +1,106 @@
 // Does shared memory pay for a 2D stencil? Each pixel becomes a weighted sum of the square round
-// it, with weights that cannot be split into a row and a column. Both kernels have their radius at
-// compile time, and are tuned over the same block heights.
+// it, with weights that cannot be split into a row and a column.
+//
+// With one output for each thread, a kernel spends its time on loads, wherever they come from. So
+// in both of these a thread makes a patch of outputs, and reuses what it has loaded in registers.
+// Both have their radius at compile time, and are tuned over the same heights of patch.
 //   stratbench run stencil.cu
 #include <stratbench/race.cuh>
 
-constexpr int kSide = 2048;
-constexpr int kBlockWidth = 32;
-constexpr int kMostRadius = 8;
-/// The input has a border, so that no kernel has to test for an edge.
-constexpr int kPitch = kSide + 2 * kBlockWidth;
-constexpr int kOrigin = kMostRadius * kPitch + kBlockWidth;
+#include <cuda_pipeline.h>
 
+#include <map>
+
+constexpr int kSide = 2048;
+constexpr int kMostRadius = 8;
+/// A patch is one float4 wide, and a block makes a tile of patches.
+constexpr int kPatchWidth = 4;
+constexpr int kTileWidth = 32 * kPatchWidth;
+constexpr int kTileHeight = 16;
+/// The input has a border, so that no kernel has to test for an edge.
+constexpr int kBorder = 32;
+constexpr int kPitch = kSide + 2 * kBorder;
+constexpr int kOrigin = kMostRadius * kPitch + kBorder;
+
+/// The radius, rounded up to whole float4s.
 template <int Radius>
-__device__ float sum_round(const float* centre, int pitch) {
-  float sum = 0;
+constexpr int kHalo = (Radius + 3) / 4 * 4;
+
+/// Reads each row of the patch's surroundings once, and adds it to every output that it reaches.
+template <int Radius, int Rows>
+__device__ void make_patch(float* out, const float* in, int pitch) {
+  float sums[Rows][kPatchWidth] = {};
 #pragma unroll
-  for (int dy = -Radius; dy <= Radius; ++dy) {
+  for (int row = -Radius; row < Rows + Radius; ++row) {
+    float line[kPatchWidth + 2 * kHalo<Radius>];
 #pragma unroll
-    for (int dx = -Radius; dx <= Radius; ++dx) {
-      sum += centre[dy * pitch + dx] * (1.0F / (1 + dx * dx + dy * dy));
+    for (int i = 0; i < kPatchWidth + 2 * kHalo<Radius>; i += 4) {
+      const float4 four = *reinterpret_cast<const float4*>(in + row * pitch - kHalo<Radius> + i);
+      memcpy(line + i, &four, sizeof four);
+    }
+#pragma unroll
+    for (int y = 0; y < Rows; ++y) {
+      const int dy = row - y;
+      if (dy < -Radius || dy > Radius) continue;
+#pragma unroll
+      for (int dx = -Radius; dx <= Radius; ++dx) {
+#pragma unroll
+        for (int x = 0; x < kPatchWidth; ++x) {
+          sums[y][x] += line[kHalo<Radius> + x + dx] * (1.0F / (1 + dx * dx + dy * dy));
+        }
+      }
     }
   }
-  return sum;
-}
-
-template <int Radius>
-__global__ void from_global(float* __restrict__ out, const float* __restrict__ in) {
-  const int x = blockIdx.x * kBlockWidth + threadIdx.x;
-  const int y = blockIdx.y * blockDim.y + threadIdx.y;
-  out[y * kSide + x] = sum_round<Radius>(in + y * kPitch + x, kPitch);
-}
-
-template <int Radius>
-__global__ void from_shared(float* __restrict__ out, const float* __restrict__ in) {
-  constexpr int kTileWidth = kBlockWidth + 2 * Radius;
-  __shared__ float tile[32 + 2 * Radius][kTileWidth];
-  const int left = blockIdx.x * kBlockWidth;
-  const int top = blockIdx.y * blockDim.y;
-  const int cells = kTileWidth * (blockDim.y + 2 * Radius);
-  for (int cell = threadIdx.y * kBlockWidth + threadIdx.x; cell < cells;
-       cell += kBlockWidth * blockDim.y) {
-    const int row = cell / kTileWidth;
-    const int column = cell % kTileWidth;
-    tile[row][column] = in[(top + row - Radius) * kPitch + left + column - Radius];
+#pragma unroll
+  for (int y = 0; y < Rows; ++y) {
+    *reinterpret_cast<float4*>(out + y * kSide) = {sums[y][0], sums[y][1], sums[y][2], sums[y][3]};
   }
+}
+
+template <int Radius, int Rows>
+__global__ void from_global(float* __restrict__ out, const float* __restrict__ in) {
+  const int x = blockIdx.x * kTileWidth + threadIdx.x * kPatchWidth;
+  const int y = blockIdx.y * kTileHeight + threadIdx.y * Rows;
+  make_patch<Radius, Rows>(out + y * kSide + x, in + y * kPitch + x, kPitch);
+}
+
+template <int Radius, int Rows>
+__global__ void from_shared(float* __restrict__ out, const float* __restrict__ in) {
+  constexpr int kWidth = kTileWidth + 2 * kHalo<Radius>;
+  constexpr int kCells = kWidth * (kTileHeight + 2 * Radius);
+  __shared__ __align__(16) float tile[kCells];
+  const int left = blockIdx.x * kTileWidth;
+  const int top = blockIdx.y * kTileHeight;
+  const float* const corner = in + (top - Radius) * kPitch + left - kHalo<Radius>;
+  for (int cell = 4 * (threadIdx.y * 32 + threadIdx.x); cell < kCells;
+       cell += 4 * 32 * blockDim.y) {
+    __pipeline_memcpy_async(tile + cell, corner + cell / kWidth * kPitch + cell % kWidth,
+                            sizeof(float4));
+  }
+  __pipeline_commit();
+  __pipeline_wait_prior(0);
   __syncthreads();
-  out[(top + threadIdx.y) * kSide + left + threadIdx.x] =
-      sum_round<Radius>(&tile[threadIdx.y + Radius][threadIdx.x + Radius], kTileWidth);
+
+  const int x = threadIdx.x * kPatchWidth;
+  const int y = threadIdx.y * Rows;
+  make_patch<Radius, Rows>(out + (top + y) * kSide + left + x,
+                           tile + (y + Radius) * kWidth + x + kHalo<Radius>, kWidth);
 }
 
 template <int Radius>
 void add_variants(stratbench::Setup& at, float* out, const float* in) {
-  const auto add = [&](const char* name, auto kernel) {
-    at.variant(name, {"rows", {4, 8, 16, 32}}, [=](cudaStream_t stream, int rows) {
-        kernel<<<dim3(kSide / kBlockWidth, kSide / rows), dim3(kBlockWidth, rows), 0, stream>>>(out,
-                                                                                                in);
-      }).no_graph();
+  using ByRows = std::map<int, void (*)(float*, const float*)>;
+  const auto add = [&](const char* name, const ByRows& kernels) {
+    const auto work = [=](cudaStream_t stream, int rows) {
+      const dim3 grid(kSide / kTileWidth, kSide / kTileHeight);
+      kernels.at(rows)<<<grid, dim3(32, kTileHeight / rows), 0, stream>>>(out, in);
+    };
+    at.variant(name, {"rows", {1, 2, 4}}, work).no_graph();
   };
-  add("global", from_global<Radius>);
-  add("shared", from_shared<Radius>);
+  add("global",
+      {{1, from_global<Radius, 1>}, {2, from_global<Radius, 2>}, {4, from_global<Radius, 4>}});
+  add("shared",
+      {{1, from_shared<Radius, 1>}, {2, from_shared<Radius, 2>}, {4, from_shared<Radius, 4>}});
 }
 
 int main(int argc, char** argv) {
