@@ -12,7 +12,8 @@ namespace stratbench::batching {
 
 class Packed {
  public:
-  static constexpr Info info{"packed", "A kernel that packs the pieces, then one copy"};
+  static constexpr Info info =
+      as_rival({"packed", "A kernel that packs the pieces, then one copy"});
 
   explicit Packed(const Job& job)
       : host_(downloads_only(job).host),
