@@ -111,7 +111,8 @@ auto plan_on_chip(size_t terms_per_thread, int block, bool may_use_registers, Ch
   const size_t unavoidable = local_bytes(kernel);
   size_t slots = 0;
   const auto consider = [&](auto more) {
-    if (!may_use_registers || more > terms_per_thread || local_bytes(choose(more)) > unavoidable)
+    if (!may_use_registers || static_cast<size_t>(more) > terms_per_thread ||
+        local_bytes(choose(more)) > unavoidable)
       return;
     kernel = choose(more);
     slots = more;
