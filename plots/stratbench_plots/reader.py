@@ -274,19 +274,25 @@ def read_result(path: Path) -> Result:
         raise BadInputError(f"{path}: damaged result: {error}") from error
 
 
-def is_export(path: Path) -> bool:
-    if not path.name.endswith("_choice.json"):
-        return False
+def _has_key(path: Path, key: str) -> bool:
     try:
-        return "stratbench_export" in json.loads(path.read_bytes())
+        return key in json.loads(path.read_bytes())
     except (OSError, ValueError, TypeError, RecursionError):
         return False
 
 
+def is_export(path: Path) -> bool:
+    return path.name.endswith("_choice.json") and _has_key(path, "stratbench_export")
+
+
+def is_diagnosis(path: Path) -> bool:
+    return path.name == "diagnosis.json" and _has_key(path, "stratbench_diagnosis")
+
+
 def result_files(folder: Path) -> list[Path]:
-    """Not what `export` wrote, nor hidden files, such as the ._NAME.json that macOS adds."""
+    """Not what `export` or `diagnose` wrote, nor hidden files, such as macOS's ._NAME.json."""
     visible = (path for path in folder.glob("*.json") if not path.name.startswith("."))
-    return sorted(path for path in visible if not is_export(path))
+    return sorted(path for path in visible if not is_export(path) and not is_diagnosis(path))
 
 
 def gather_run(path: Path, results: Iterable[Result]) -> Run:

@@ -182,6 +182,24 @@ def run(
 
 
 @app.command()
+def diagnose(
+    source: Annotated[
+        Path,
+        typer.Option(
+            "--from", metavar="FILE", help="An nsys export in SQLite, or a PyTorch trace."
+        ),
+    ],
+    out: Annotated[Path, typer.Option(help="The folder for the JSON and the page.")] = Path(
+        "stratbench-diagnosis"
+    ),
+) -> None:
+    """Say where a profiled program's loops spend their time, and what to change. Needs no GPU."""
+    from stratbench.commands.diagnose import diagnose_file
+
+    diagnose_file(source, out)
+
+
+@app.command()
 def solve(
     context: typer.Context,
     study: str,

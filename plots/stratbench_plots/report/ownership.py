@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from stratbench_plots.report.files import begins_with
 from stratbench_plots.report.markdown import MARK, PAGE_FOLDER, PICTURE_FOLDER
 
 _MARKED = re.escape(MARK.encode())
@@ -14,13 +15,6 @@ _OPENINGS = {
 }
 
 
-def _begins_with(path: Path, opening: bytes) -> bool:
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return re.match(opening, file.read(2**20), re.DOTALL) is not None
-
-
 def _linked_from(page: Path, link: str) -> list[str]:
     return re.findall(
         rf"\((?:\.\./)?({link})\)", page.read_text(encoding="utf-8", errors="replace")
@@ -29,11 +23,11 @@ def _linked_from(page: Path, link: str) -> list[str]:
 
 def earlier_files(folder: Path) -> set[Path]:
     """Those of the folder's report. A copy under another name is the user's."""
-    ours = {folder / name for name, how in _OPENINGS.items() if _begins_with(folder / name, how)}
+    ours = {folder / name for name, how in _OPENINGS.items() if begins_with(folder / name, how)}
     if (first := folder / "report.md") not in ours:
         return ours
     linked = (folder / link for link in _linked_from(first, rf"{PAGE_FOLDER}/[\w-]+\.md"))
-    pages = [first, *(page for page in linked if _begins_with(page, _MARKED))]
+    pages = [first, *(page for page in linked if begins_with(page, _MARKED))]
     shown = (
         link for page in pages for link in _linked_from(page, rf"{PICTURE_FOLDER}/[\w-]+\.svg")
     )

@@ -12,7 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from stratbench_plots.report.document import Block
 
 
-def to_html(blocks: Sequence[Block]) -> str:
+def to_html(blocks: Sequence[Block], title: str = "stratbench report") -> str:
     environment = Environment(
         loader=PackageLoader("stratbench_plots.report", "."),
         autoescape=True,
@@ -29,5 +29,5 @@ def to_html(blocks: Sequence[Block]) -> str:
     script = Path(__file__).with_name("picker.js").read_text(encoding="utf-8")
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     return environment.get_template("page.html.jinja").render(
-        blocks=blocks, script=script, script_hash=digest
+        blocks=blocks, title=title, script=script, script_hash=digest
     )

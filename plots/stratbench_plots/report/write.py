@@ -6,21 +6,12 @@ from pathlib import Path
 
 from stratbench_plots.model import Run
 from stratbench_plots.report.document import pictures_in
+from stratbench_plots.report.files import replace
 from stratbench_plots.report.markdown import PICTURE_FOLDER, to_markdown
 from stratbench_plots.report.outline import outline
 from stratbench_plots.report.ownership import earlier_files, foreign_file
 from stratbench_plots.report.page import to_html
 from stratbench_plots.report.tidy import to_csv
-
-
-def _replace(path: Path, text: str) -> None:
-    """In one step, so that a full disk leaves the earlier file whole."""
-    draft = path.with_name(f".{path.name}.part")
-    try:
-        draft.write_bytes(text.encode())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def write_report(
@@ -42,7 +33,7 @@ def write_report(
     stale = earlier_files(folder) - {folder / name for name in texts}
     for name, text in texts.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        _replace(folder / name, text)
+        replace(folder / name, text)
     for path in stale:
         path.unlink()
     return folder / "report.html"

@@ -1,0 +1,1 @@
+"""The diagnosis of a program: its JSON, its words, and its page."""
