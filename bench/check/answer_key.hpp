@@ -37,6 +37,8 @@ class AnswerKey {
   [[nodiscard]] bool is_near(const Answer& found, const Trial& trial) const;
   /// Whether some output is clearly another in that trial than in the first.
   [[nodiscard]] bool is_moved_by(const Trial& trial) const;
+  /// Whether our own alteration is all that there is beside the timed inputs.
+  [[nodiscard]] bool is_only_altered() const { return trials.size() == 2 && trials[1].is_altered; }
   /// The output's values at the start of a run. Null if it is not a single array.
   [[nodiscard]] Elements start_of(size_t output, const Trial& trial) const;
 

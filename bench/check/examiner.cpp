@@ -45,10 +45,9 @@ Examiner::Examiner(std::shared_ptr<Job> job, const std::vector<OtherJob>& others
     : workspace(std::move(job)),
       lesson(learn(workspace, others, alters_fixed_inputs, must_write_all)) {
   std::vector<Trial>& all = lesson.key.trials;
-  const bool is_only_altered = all.size() == 2 && all[1].is_altered;
   for (size_t index = 1; index < all.size(); ++index) {
     const bool is_valid =
-        all[index].is_judged || (is_only_altered && is_altered_alike(workspace.job()));
+        all[index].is_judged || (lesson.key.is_only_altered() && is_altered_alike(workspace.job()));
     all[index].must_move_the_answer = is_valid && lesson.key.is_moved_by(all[index]);
     can_show_a_kept_result |= all[index].is_judged || lesson.key.is_moved_by(all[index]);
   }

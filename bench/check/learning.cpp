@@ -172,15 +172,11 @@ class Learner {
   [[nodiscard]] bool follows_inputs(const AnswerKey& key) const {
     const auto moves = [&](const Trial& trial) { return key.is_moved_by(trial); };
     if (std::any_of(key.trials.begin() + 1, key.trials.end(), moves)) return true;
-    if (is_only_altered(key)) return false;
+    if (key.is_only_altered()) return false;
     if (origins_.size() < 3 || origins_[1] == nullptr || origins_[2] == nullptr) return true;
     const std::optional<Answer>& one = origins_[1]->answer;
     const std::optional<Answer>& other = origins_[2]->answer;
     return !one || !other || key.is_near(*one, {key.trials[0].starts, *other});
-  }
-
-  static bool is_only_altered(const AnswerKey& key) {
-    return key.trials.size() == 2 && key.trials[1].is_altered;
   }
 
   Lesson completed(AnswerKey key) {
@@ -260,8 +256,8 @@ class Learner {
       return lesson.key.is_near(best->key.trials[0].right, trial);
     };
     const std::vector<Trial>& trials = lesson.key.trials;
-    const bool is_unproven =
-        best && is_only_altered(lesson.key) && std::none_of(trials.begin(), trials.end(), was_kept);
+    const bool is_unproven = best && lesson.key.is_only_altered() &&
+                             std::none_of(trials.begin(), trials.end(), was_kept);
     // The other set-ups had other constants, so nothing can give their answers.
     return {writes_all, reproduces_ || job_.has_constants(), follows_ && !is_unproven};
   }
