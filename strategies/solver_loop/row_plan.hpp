@@ -26,19 +26,20 @@ struct RowPlan {
   /// `matrix` is on the device, and each block has room for `rows_per_thread` in each thread.
   RowPlan(const CsrMatrix& matrix, int the_blocks, int rows_per_thread)
       : blocks(the_blocks), rows_per_block(static_cast<int>(ceil_div(matrix.rows, blocks))) {
-    const std::vector<int> row_starts = download(matrix.row_starts, matrix.rows + 1);
-    const std::vector<int> columns = download(matrix.columns, matrix.entries);
+    std::vector<int> row_starts;
+    download(matrix.row_starts, matrix.rows + 1, row_starts);
     if (row_starts.front() < 0 || row_starts.back() > matrix.entries ||
         !std::is_sorted(row_starts.begin(), row_starts.end())) {
       throw std::invalid_argument("the matrix's row_starts must rise from 0 to its entries");
     }
+    // One block's columns stay in the CPU's cache. Fresh pages for all would take longer than the
+    // rest of the plan.
+    std::vector<int> columns;
     for (int block = 0; block < blocks; ++block) {
       const int first = std::min(block * rows_per_block, matrix.rows);
       const int end = std::min(first + rows_per_block, matrix.rows);
-      add_ghosts(columns.data() + row_starts[first], columns.data() + row_starts[end], first, end);
-      for (int row = first; row < first + rows_per_thread * kRowThreads; row += kWarp) {
-        add_tail(row_starts, columns, row, std::min(row + kWarp, end));
-      }
+      download(matrix.columns + row_starts[first], row_starts[end] - row_starts[first], columns);
+      add_block(first, end, &row_starts[first], columns.data(), rows_per_thread);
     }
     const auto is_outside = [&](int row) { return row < 0 || row >= matrix.rows; };
     if (std::any_of(ghost_rows.begin(), ghost_rows.end(), is_outside)) {
@@ -53,33 +54,32 @@ struct RowPlan {
   std::vector<int> tail_starts = {0};  ///< For each 32 rows, the slices of all earlier tails.
 
  private:
-  static std::vector<int> download(const int* from, size_t count) {
-    std::vector<int> values(count);
-    STRATBENCH_CHECK(cudaMemcpy(values.data(), from, count * sizeof(int), cudaMemcpyDefault));
-    return values;
+  static void download(const int* from, size_t count, std::vector<int>& to) {
+    to.resize(count);
+    STRATBENCH_CHECK(cudaMemcpy(to.data(), from, count * sizeof(int), cudaMemcpyDefault));
   }
 
-  void add_ghosts(const int* columns, const int* columns_end, int first, int end) {
-    std::copy_if(columns, columns_end, std::back_inserter(ghost_rows),
-                 [&](int column) { return column < first || column >= end; });
+  /// `row_starts` and `column` begin at the block's first row.
+  void add_block(int first, int end, const int* row_starts, const int* column,
+                 int rows_per_thread) {
+    for (int warp = 0; warp < rows_per_thread * kRowWarps; ++warp) {
+      int longest = 1;
+      for (int row = first + warp * kWarp; row < std::min(first + (warp + 1) * kWarp, end); ++row) {
+        // The diagonal is scaled to 1, and takes no place.
+        int length = 0;
+        for (int left = row_starts[row - first + 1] - row_starts[row - first]; left > 0; --left) {
+          length += *column != row;
+          if (*column < first || *column >= end) ghost_rows.push_back(*column);
+          ++column;
+        }
+        longest = std::max(longest, length);
+      }
+      tail_starts.push_back(tail_starts.back() + (longest - 1) / kSliceWidth);
+    }
     const auto mine = ghost_rows.begin() + ghost_starts.back();
     std::sort(mine, ghost_rows.end());
     ghost_rows.erase(std::unique(mine, ghost_rows.end()), ghost_rows.end());
     ghost_starts.push_back(static_cast<int>(ghost_rows.size()));
-  }
-
-  void add_tail(const std::vector<int>& row_starts, const std::vector<int>& columns, int first,
-                int end) {
-    size_t longest = 1;
-    for (int row = first; row < end; ++row) {
-      // The diagonal is scaled to 1, and takes no place.
-      const size_t length =
-          std::count_if(columns.begin() + row_starts[row], columns.begin() + row_starts[row + 1],
-                        [&](int column) { return column != row; });
-      longest = std::max(longest, length);
-    }
-    tail_starts.push_back(tail_starts.back() + static_cast<int>(ceil_div(longest, kSliceWidth)) -
-                          1);
   }
 };
 
