@@ -16,7 +16,7 @@
 
 namespace stratbench::compaction {
 
-inline constexpr int kStages = 6;
+inline constexpr int kRingStages = 6;
 inline constexpr int kRoundsLate = 3;
 inline constexpr int kMostWorkers = 512;
 
@@ -56,9 +56,9 @@ __global__ __launch_bounds__(kMostWorkers + kWarp) void filter_through_ring(
   constexpr int kWarpValues = kWarp * kValuesPerLane<Record>;
   // The ring follows this, and copies are quickest to the start of a line.
   struct alignas(128) Notes {
-    unsigned kept[kStages][kWarp];
-    uint64_t position[kStages];
-    ByteBarrier filled[kStages];
+    unsigned kept[kRingStages][kWarp];
+    uint64_t position[kRingStages];
+    ByteBarrier filled[kRingStages];
   };
   __shared__ Notes notes;
   const int workers = block_warps() - 1;
@@ -66,15 +66,15 @@ __global__ __launch_bounds__(kMostWorkers + kWarp) void filter_through_ring(
   const int rounds = static_cast<int>(ceil_div(counts.tiles - blockIdx.x, gridDim.x));
   const auto tile_of = [](int round) { return round * gridDim.x + blockIdx.x; };
   const auto stage_of = [&](int round) {
-    return dynamic_shared<Record>() + round % kStages * tile_values;
+    return dynamic_shared<Record>() + round % kRingStages * tile_values;
   };
   const auto kept_by_first = [&](int warps, int round) {
     return __reduce_add_sync(kAllLanes,
-                             lane_id() < warps ? notes.kept[round % kStages][lane_id()] : 0);
+                             lane_id() < warps ? notes.kept[round % kRingStages][lane_id()] : 0);
   };
   const auto fetch = [&](int round) {
     if (tile_of(round) >= copied_tiles) return;
-    ByteBarrier& filled = notes.filled[round % kStages];
+    ByteBarrier& filled = notes.filled[round % kRingStages];
     filled.expect(tile_values * sizeof(Record));
     filled.copy_in(stage_of(round), values + size_t{tile_of(round)} * tile_values,
                    tile_values * sizeof(Record));
@@ -82,7 +82,7 @@ __global__ __launch_bounds__(kMostWorkers + kWarp) void filter_through_ring(
 
   const bool is_spare = warp_id() == workers;
   const bool leads = is_spare && lane_id() == 0;
-  for (int round = 0; leads && round < kStages; ++round) {
+  for (int round = 0; leads && round < kRingStages; ++round) {
     notes.filled[round].initialise();
     fetch(round);
   }
@@ -95,17 +95,17 @@ __global__ __launch_bounds__(kMostWorkers + kWarp) void filter_through_ring(
       Record* const mine = stage_of(round) + warp_id() * kWarpValues;
       unsigned kept = 0;
       if (tile_of(round) < copied_tiles) {
-        notes.filled[round % kStages].wait(round / kStages);
+        notes.filled[round % kRingStages].wait(round / kRingStages);
         kept = keep_in_warp(problem, mine, kWarpValues, mine);
       } else {
         const size_t first =
             min(size, (size_t{tile_of(round)} * workers + warp_id()) * kWarpValues);
         kept = keep_in_warp(problem, values + first, min(size - first, size_t{kWarpValues}), mine);
       }
-      if (lane_id() == 0) notes.kept[round % kStages][warp_id()] = kept;
+      if (lane_id() == 0) notes.kept[round % kRingStages][warp_id()] = kept;
     } else if (is_spare && late >= 0) {
       const TileCounts::OfRound sums = counts.sum_round(late, tag);
-      if (leads) notes.position[late % kStages] = in_earlier_rounds + sums.before_block;
+      if (leads) notes.position[late % kRingStages] = in_earlier_rounds + sums.before_block;
       in_earlier_rounds += sums.all;
     }
     __syncthreads();
@@ -114,11 +114,11 @@ __global__ __launch_bounds__(kMostWorkers + kWarp) void filter_through_ring(
       const unsigned kept = round < rounds ? kept_by_first(workers, round) : 0;
       if (leads && round < rounds) counts.post(tile_of(round), tag, kept);
       // The stage that was written out before the barrier is free.
-      if (leads && late >= 1) fetch(late - 1 + kStages);
+      if (leads && late >= 1) fetch(late - 1 + kRingStages);
     } else if (late >= 0) {
-      store_in_lines(output, notes.position[late % kStages] + kept_by_first(warp_id(), late),
+      store_in_lines(output, notes.position[late % kRingStages] + kept_by_first(warp_id(), late),
                      stage_of(late) + warp_id() * kWarpValues,
-                     notes.kept[late % kStages][warp_id()]);
+                     notes.kept[late % kRingStages][warp_id()]);
       ByteBarrier::release_to_copies();
     }
   }
@@ -132,11 +132,16 @@ __global__ __launch_bounds__(kMostWorkers + kWarp) void filter_through_ring(
 }
 
 template <class Problem>
+using PlainArray =
+    decltype(static_cast<const RecordOf<Problem>*>(std::declval<const Problem&>().values()));
+
+template <class Problem>
 class ResidentOrdered : Requires<needs::cooperative_launch | needs::bulk_copy>,
                         public Delivering<Problem> {
   using Delivering<Problem>::delivery_;
   using Record = RecordOf<Problem>;
-  static constexpr bool kApplies = kIsFilter<Problem> && kValuesPerLane<Record> > 0;
+  static constexpr bool kApplies =
+      kIsFilter<Problem> && kCompiles<PlainArray, Problem> && kValuesPerLane<Record> > 0;
 
  public:
   static constexpr Info info = for_problems_with(
@@ -151,17 +156,18 @@ class ResidentOrdered : Requires<needs::cooperative_launch | needs::bulk_copy>,
     if constexpr (kApplies) {
       constexpr size_t kWarpBytes = kWarp * kValuesPerLane<Record> * sizeof(Record);
       kernel_ = filter_through_ring<Problem>;
-      const size_t workers = std::min<size_t>(info.knob.checked(block) / kWarp,
-                                              shared_memory_room(kernel_) / (kStages * kWarpBytes));
+      const size_t workers =
+          std::min<size_t>(info.knob.checked(block) / kWarp,
+                           shared_memory_room(kernel_) / (kRingStages * kWarpBytes));
       tile_values_ = workers * kWarp * kValuesPerLane<Record>;
       shape_ = {blocks_for(job.problem.size(), tile_values_), static_cast<int>(workers + 1) * kWarp,
-                kStages * workers * kWarpBytes, LaunchKind::cooperative};
+                kRingStages * workers * kWarpBytes, LaunchKind::cooperative};
       posts_ = DeviceBuffer<unsigned>::zeroed(shape_.grid);
       reserve_shared_memory(kernel_, shape_.shared_bytes);
       shape_.grid =
           std::min(shape_.grid, resident_blocks(kernel_, shape_.block, shape_.shared_bytes));
     } else {
-      throw Unsupported(kIsFilter<Problem> ? "it takes values of up to 64 bytes"
+      throw Unsupported(kIsFilter<Problem> ? "it takes a plain array of values of up to 64 bytes"
                                            : "the problem is no filter (values and keeps)");
     }
   }

@@ -47,12 +47,12 @@ class BlockEachOnChip : public WholeLoops<Problem, BlockEachOnChip<Problem>> {
 
   explicit BlockEachOnChip(const Job<Problem>& job, int block = info.knob.preset)
       : Base(job, info.knob.checked(block)), block_(block) {
-    if constexpr (reduce_loop::kHasItems<Problem>) {
+    if constexpr (reduce_loop::kCanPark<Problem>) {
       plan_ = reduce_loop::plan_on_chip<Problem>(
           ceil_div(largest_size(job), block), block, can_fill_slots(job),
           [](auto slots) { return &loop_on_chip_in_each_block<Problem, decltype(slots)::value>; });
     } else {
-      throw Unsupported("the problem has nothing to keep on the chip (item)");
+      throw Unsupported(reduce_loop::kNothingToPark);
     }
   }
 

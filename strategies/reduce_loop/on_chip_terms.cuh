@@ -16,6 +16,14 @@ namespace stratbench::reduce_loop {
 inline constexpr int kOnChipThreads = 256;
 inline constexpr const char* kNeedsItems = "read-only inputs that `item` returns";
 
+template <class Problem>
+using ParkableItem = std::enable_if_t<std::is_default_constructible_v<ItemOf<Problem>> &&
+                                      member::kCopiesAsBytes<ItemOf<Problem>>>;
+
+template <class Problem>
+inline constexpr bool kCanPark = kCompiles<ParkableItem, Problem>;
+inline constexpr const char* kNothingToPark = "the problem has no plain item to keep on the chip";
+
 /// An item as words that a warp stores side by side, so that no two lanes share a bank.
 template <class Item>
 struct ParkedItem {

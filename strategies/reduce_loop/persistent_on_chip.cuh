@@ -37,7 +37,7 @@ class PersistentOnChip : Requires<needs::cooperative_launch>,
   static constexpr size_t kSharedBytes = PersistentGrid<Problem>::kSharedBytes;
 
   explicit PersistentOnChip(const Problem& problem) : Base(problem) {
-    if constexpr (kHasItems<Problem>) {
+    if constexpr (kCanPark<Problem>) {
       const size_t wanted = ceil_div(problem.size(), kOnChipThreads);
       grid_ = static_cast<int>(std::clamp<size_t>(wanted, 1, multiprocessors()));
       const size_t terms_per_thread = ceil_div(wanted, grid_);
@@ -47,7 +47,7 @@ class PersistentOnChip : Requires<needs::cooperative_launch>,
       this->passes_ = passes_per_launch(terms_per_thread);
       block_sums_ = DeviceBuffer<SumOf<Problem>>(2 * grid_);
     } else {
-      throw Unsupported("the problem has nothing to keep on the chip (item)");
+      throw Unsupported(kNothingToPark);
     }
   }
 
