@@ -146,7 +146,7 @@ def test_list_says_what_cannot_run():
     built("reduce_loop")
     said = stratbench("list", "reduce_loop", env=NO_GPU).stdout
     assert "--set sites=10000" in said
-    assert said.count("cannot run: no GPU") == 16
+    assert said.count("cannot run: no GPU") == 17
 
 
 def test_profile_runs_one_case_once():

@@ -132,15 +132,18 @@ TEST(LookaheadShared, TakesSeveralItemsAtOnceFromALargeInput) {
 
 /// Items of any size, whose every byte counts.
 template <size_t Bytes>
-struct OfBytes : Decisions {
+struct OfBytes : Walk {
   using Item = std::array<uint8_t, Bytes>;
+
+  const uint64_t* values;
 
   [[nodiscard]] Item item(size_t i) const {
     Item bytes{};
     for (size_t k = 0; k < Bytes; ++k) bytes[k] = static_cast<uint8_t>((values[i] >> k % 57) + k);
     return bytes;
   }
-  static Sum term(const Item& bytes, uint64_t hash) {
+  static Sum term(const Item& bytes, const State& state) {
+    uint64_t hash = state.hash;
     for (const uint8_t byte : bytes) hash = hash * 31 + byte;
     return hashed(hash, 0);
   }
@@ -151,7 +154,7 @@ template <size_t Bytes>
 void expect_held_on_chip(std::initializer_list<size_t> sizes) {
   for (const size_t terms : sizes) {
     const auto values = noise(terms);
-    const OfBytes<Bytes> problem{{{terms, 2}, values.data()}};
+    const OfBytes<Bytes> problem{{terms, 2}, values.data()};
     const Stream stream;
     EXPECT_EQ(PersistentOnChip(problem).run(stream).hash, CpuSingle(problem).run().hash)
         << terms << " items of " << Bytes;
