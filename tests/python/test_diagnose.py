@@ -159,6 +159,7 @@ def test_short_pauses_are_a_frameworks_only_in_python(loops_of):
     (loop,) = loops_of(repeated(host_works_between_launches, kernels_from="at::native"))
     assert [change.name for change in loop.changes] == ["graph"]
     assert not loops_of(repeated(slow_host, kernels_from="at::native"))[0].changes
+    assert not loops_of(repeated(host_works_between_launches, kernels_from="heat"))[0].changes
 
 
 def test_polling_is_a_wait_however_many_polls_it_takes(loops_of):

@@ -1,5 +1,6 @@
 """Reads the SQLite export of Nsight Systems. Its times are nanoseconds."""
 
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
@@ -27,7 +28,7 @@ _WORK_COLUMNS = {
     "MEMCPY": (_WAY, "0, bytes, IFNULL(srcKind = 0 OR dstKind = 0, 0)"),
     "MEMSET": (f"{Work.FILL:d}", "0, bytes, 0"),
 }
-_PYTHON_KERNELS = ("at::", "triton_", "cupy_")
+_PYTHON_KERNEL = re.compile(r"\b(at::|triton_|cupy_)")
 
 
 class _Export:
@@ -52,9 +53,7 @@ class _Export:
         for process in sorted(processes - {None}):
             calls, work, call_of_work = assemble(self._calls(process), self._work(process))
             names = self._strings(work["name"][work["kind"] == Work.KERNEL])
-            is_from_python = any(
-                word in name for name in names.values() for word in _PYTHON_KERNELS
-            )
+            is_from_python = any(map(_PYTHON_KERNEL.search, names.values()))
             yield Trace(
                 process >> _THREAD_BITS & _MASK, calls, work, call_of_work,
                 names | {_WHOLE_GRAPH: "a graph"}, self._multiprocessors(), is_from_python,
