@@ -88,7 +88,7 @@ class _Bounds:
         self._downloads = passes.is_work(Work.DOWNLOAD)
         self._over_link = passes.is_work(Work.UPLOAD, Work.DOWNLOAD)
         self._is_small = self._work["size"] <= _SMALL_BYTES
-        self._own_calls = passes.trace.calls["kind"][passes.trace.call_of_work] != Call.GRAPH_LAUNCH
+        self._own_calls = ~passes.trace.is_of_graph
 
     @cached_property
     def _own_code(self) -> float:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from stratbench.diagnosis.trace import Floats, Indices, Trace, runs_of
+from stratbench.diagnosis.trace import Floats, Indices, Trace, rows_in, runs_of
 
 _Codes = NDArray[np.uint64]
 _MOST_LOOPS = 6
@@ -139,10 +139,8 @@ def _repeats_in(steps: Steps) -> Iterator[Repeat]:
         longest = max(found, key=lambda each: each.time)
         loop = next(each for each in found if each.stands_for(longest))
         yield loop
-        edges = np.zeros(len(code) + 1, np.int8)
-        edges[loop.firsts] += 1
-        edges[loop.firsts + loop.counts * loop.period] -= 1
-        taken = np.flatnonzero(np.cumsum(edges[:-1]))
+        ends = loop.firsts + loop.counts * loop.period
+        taken = np.flatnonzero(rows_in(len(code), loop.firsts, ends))
         if (left := left - len(taken)) < _LEAST_STEPS:
             return
         code[taken] = _mixed(np.ones(len(taken), np.uint64), taken)

@@ -4,6 +4,7 @@ import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -64,14 +65,19 @@ class _Export:
         found = (row for each in np.unique(ids).tolist() for row in self._rows(query, (each,)))
         return {number: str(text) for number, text in found}
 
-    def _calls(self, process: int) -> Table:
+    @cached_property
+    def _kind_of_call(self) -> str:
+        """As SQL. Finding the names reads every call, so that is done once for all processes."""
         named = self._rows(
             "SELECT id, value FROM StringIds "
             f"WHERE id IN (SELECT DISTINCT nameId FROM {_TABLE}RUNTIME)"
         )
         cases = "".join(f" WHEN {number:d} THEN {call_kind(str(name)):d}" for number, name in named)
+        return f"CASE nameId WHEN NULL THEN 0{cases} ELSE 0 END"
+
+    def _calls(self, process: int) -> Table:
         rows = self._rows(
-            f"SELECT start / 1e3, end / 1e3, CASE nameId WHEN NULL THEN 0{cases} ELSE 0 END, "
+            f"SELECT start / 1e3, end / 1e3, {self._kind_of_call}, "
             f"globalTid, IFNULL(correlationId, -1) FROM {_TABLE}RUNTIME "
             f"WHERE globalTid >> {_THREAD_BITS} = ?",
             (process >> _THREAD_BITS,),

@@ -12,23 +12,18 @@ from numpy.typing import NDArray
 
 from stratbench.diagnosis.loops import Repeat
 from stratbench.diagnosis.spans import Spans
-from stratbench.diagnosis.trace import Call, Indices, Table, Trace, Work
+from stratbench.diagnosis.trace import Call, Table, Trace, Work, rows_in
 
 COPIES = (Work.UPLOAD, Work.DOWNLOAD, Work.DEVICE_COPY, Work.FILL)
 # A moment belongs to the first of these parts that is under way.
 PARTS: dict[str, tuple[tuple[Work, ...], tuple[Call, ...]]] = {
     "kernels": ((Work.KERNEL,), ()),
-    "copies": (COPIES, (Call.COPY, Call.BLOCKING_COPY)),
+    "copies": (COPIES, (Call.COPY,)),
     "allocation": ((), (Call.ALLOCATION, Call.POOLED_ALLOCATION)),
     "launches": ((), (Call.LAUNCH, Call.GRAPH_LAUNCH)),
     "waits": ((), (Call.WAIT,)),
     "other_calls": ((), (Call.OTHER,)),
 }
-
-
-def _rows_in(size: int, firsts: Indices, ends: Indices) -> NDArray[np.bool_]:
-    edges = np.bincount(firsts, minlength=size + 1) - np.bincount(ends, minlength=size + 1)
-    return np.cumsum(edges[:size]) > 0
 
 
 def _after_warm_up(durations: NDArray[np.float64]) -> int:
@@ -49,9 +44,9 @@ class Passes:
         self._stretches = Spans.covering(self.starts, self.ends)
         self.duration = float((self.ends - self.starts).mean())
 
-        own = _rows_in(len(steps.call), firsts, lasts + 1)
-        self._has_work = _rows_in(len(trace.work), steps.first_work[own], steps.end_work[own])
-        self._has_call = _rows_in(
+        own = rows_in(len(steps.call), firsts, lasts + 1)
+        self._has_work = rows_in(len(trace.work), steps.first_work[own], steps.end_work[own])
+        self._has_call = rows_in(
             len(trace.calls), steps.call[firsts - 1] + 1, steps.call[lasts] + 1
         )
 
@@ -104,9 +99,8 @@ class Passes:
     @cached_property
     def streams(self) -> int:
         """Not counting those that the driver chose for a graph's work."""
-        call = self.trace.call_of_work[self._has_work]
-        plain = self.trace.calls["kind"][call] != Call.GRAPH_LAUNCH
-        return max(len(np.unique(self.trace.work["stream"][self._has_work][plain])), 1)
+        plain = self._has_work & ~self.trace.is_of_graph
+        return max(len(np.unique(self.trace.work["stream"][plain])), 1)
 
     @cached_property
     def is_whole(self) -> bool:

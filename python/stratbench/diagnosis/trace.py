@@ -5,6 +5,7 @@ A trace may have millions of rows, so each table is one NumPy array. Times are i
 
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,11 +20,10 @@ class Call(IntEnum):
     LAUNCH = 1
     GRAPH_LAUNCH = 2
     COPY = 3
-    BLOCKING_COPY = 4
-    WAIT = 5
-    POLL = 6
-    ALLOCATION = 7
-    POOLED_ALLOCATION = 8
+    WAIT = 4
+    POLL = 5
+    ALLOCATION = 6
+    POOLED_ALLOCATION = 7
 
 
 class Work(IntEnum):
@@ -51,14 +51,13 @@ _CALLS_BY_WORD = (
     ("LaunchHostFunc", Call.OTHER),
     ("Launch", Call.LAUNCH),
     ("Memset", Call.LAUNCH),
-    ("Memcpy", Call.BLOCKING_COPY),
+    ("Memcpy", Call.COPY),
     ("Synchronize", Call.WAIT),
     ("EventQuery", Call.POLL),
     ("StreamQuery", Call.POLL),
     *((word, Call.ALLOCATION) for word in ("Malloc", "MemAlloc", "HostAlloc", "Free")),
     *((word, Call.ALLOCATION) for word in ("HostRegister", "HostUnregister")),
 )
-_WHEN_ASYNC = {Call.BLOCKING_COPY: Call.COPY, Call.ALLOCATION: Call.POOLED_ALLOCATION}
 
 
 def call_kind(name: str) -> Call:
@@ -66,7 +65,7 @@ def call_kind(name: str) -> Call:
     if "Graph" in name and "GraphLaunch" not in name:
         return Call.OTHER
     kind = next((kind for word, kind in _CALLS_BY_WORD if word in name), Call.OTHER)
-    return _WHEN_ASYNC.get(kind, kind) if "Async" in name else kind
+    return Call.POOLED_ALLOCATION if kind == Call.ALLOCATION and "Async" in name else kind
 
 
 @dataclass(frozen=True)
@@ -82,7 +81,12 @@ class Trace:
     multiprocessors: int | None
     is_from_python: bool
 
-    @property
+    @cached_property
+    def is_of_graph(self) -> NDArray[np.bool_]:
+        """For each row of work that has a call, whether that launched a graph."""
+        return np.asarray(self.calls["kind"][self.call_of_work] == Call.GRAPH_LAUNCH)
+
+    @cached_property
     def duration(self) -> float:
         tables = [each for each in (self.calls, self.work) if len(each)]
         return float(max(t["end"].max() for t in tables) - min(t["start"].min() for t in tables))
@@ -120,6 +124,12 @@ def runs_of(flags: NDArray[np.bool_]) -> tuple[Indices, Indices]:
     """Where each run of true values starts, and where the first false one after it is."""
     edges = np.flatnonzero(np.diff(flags, prepend=False, append=False))
     return edges[::2], edges[1::2]
+
+
+def rows_in(size: int, firsts: Indices, ends: Indices) -> NDArray[np.bool_]:
+    """Whether each row is in one of these ranges, which leave out their ends."""
+    edges = np.bincount(firsts, minlength=size + 1) - np.bincount(ends, minlength=size + 1)
+    return np.cumsum(edges[:size]) > 0
 
 
 def _owners(calls: Table, correlations: NDArray[np.int64]) -> Indices:
