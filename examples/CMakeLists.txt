@@ -31,3 +31,14 @@ set_target_properties(stratbench-jacobi stratbench-metropolis stratbench-neighbo
   stratbench-kmeans stratbench-fused_or_not stratbench-stencil stratbench-loop_ladder
   stratbench-append_or_select stratbench-as_it_is
   PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+
+# Slow programs for `stratbench diagnose`, which names their lines if they are built with -g.
+file(GLOB slow_programs CONFIGURE_DEPENDS diagnose/*.cu diagnose/trial/*.cu)
+foreach(source IN LISTS slow_programs)
+  cmake_path(GET source STEM name)
+  add_executable(${name} "${source}")
+  target_link_libraries(${name} PRIVATE stratbench::strategies)
+  target_compile_options(${name} PRIVATE -g)
+endforeach()
+target_link_libraries(power_iteration PRIVATE CUDA::cublas)
+target_link_libraries(matrix_chain PRIVATE CUDA::cublas)

@@ -44,6 +44,9 @@ if TYPE_CHECKING:
     from stratbench.building.build_options import BuildOptions
     from stratbench_plots.analysis.advice import Limits
 
+_ENVIRONMENT = dict(os.environ)
+"""As the user gave it, which `main` then changes."""
+
 app = typer.Typer(
     help="Answers 'how should I structure this on my GPU?' by measurement.",
     add_completion=False,
@@ -142,6 +145,9 @@ def run(
     detail: Annotated[
         bool, typer.Option("--detail", help="Print the verdict at every point of every study.")
     ] = False,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Then list each one's kernels, copies and waits.")
+    ] = False,
     include_source: Annotated[
         bool, typer.Option("--include-source", help="Put your source and defines in the results.")
     ] = False,
@@ -178,24 +184,44 @@ def run(
     from stratbench.running.measure import Effort
 
     effort = Effort(deadline, narrow=not quick and not no_narrow, budget=allowed)
-    raise typer.Exit(run_studies(request, out or own_results(), resume, effort, detail))
+    raise typer.Exit(run_studies(request, out or own_results(), resume, effort, detail, explain))
 
 
-@app.command()
+@app.command(context_settings={"allow_interspersed_args": False})
 def diagnose(
+    command: Annotated[
+        list[str] | None, typer.Argument(metavar="[-- PROGRAM ARGUMENTS...]", show_default=False)
+    ] = None,
     source: Annotated[
-        Path,
+        Path | None,
         typer.Option(
-            "--from", metavar="FILE", help="An nsys export in SQLite, or a PyTorch trace."
+            "--from", metavar="FILE", help="A trace.zip, an nsys export in SQLite, or a PyTorch trace."
         ),
-    ],
+    ] = None,
     out: Annotated[Path, typer.Option(help="The folder for the JSON and the page.")] = Path(
         "stratbench-diagnosis"
     ),
+    seconds: Annotated[
+        float | None, typer.Option(metavar="N", help="Trace only so long, from the first launch.")
+    ] = None,
+    twice: Annotated[
+        bool, typer.Option("--twice", help="Run the program again, for better times of the host.")
+    ] = False,
 ) -> None:
-    """Say where a profiled program's loops spend their time, and what to change. Needs no GPU."""
-    from stratbench.commands.diagnose import diagnose_file
+    """Say where a program's loops spend their time, and what each change would gain."""
+    from stratbench.commands.diagnose import Program, diagnose_file, diagnose_program
 
+    if bool(command) == (source is not None):
+        raise BadInputError("give either a program, as in: diagnose -- ./solver, or --from FILE")
+    if seconds is not None and not 0 < seconds < math.inf:
+        raise BadInputError("--seconds: give a number above 0")
+    if seconds and twice:
+        raise BadInputError("--seconds and --twice exclude each other, as both runs must be whole")
+    if source is None:
+        program = Program(command or [], _ENVIRONMENT, seconds, twice)
+        raise typer.Exit(diagnose_program(program, out))
+    if seconds or twice:
+        raise BadInputError("--seconds and --twice apply only to a program")
     diagnose_file(source, out)
 
 

@@ -6,7 +6,9 @@
 
 #include <nvtx3/nvToolsExt.h>
 
+#include <algorithm>
 #include <cerrno>
+#include <chrono>
 #include <cstdio>
 #include <iostream>
 #include <system_error>
@@ -68,6 +70,30 @@ int profile_case(const Harness& harness, const PointPlan& plan) {
     in_range("check", [&] { instance->check(); });
     std::cout << entry.name << ": ran once, with the right answer\n";
   });
+}
+
+int explain_cases(const Harness& harness, const std::vector<PointPlan>& plans) {
+  const auto now = [] { return std::chrono::steady_clock::now().time_since_epoch().count(); };
+  int status = 0;
+  for (const PointPlan& plan : plans) {
+    const auto workload = harness.study.workload_at(plan.point);
+    for (const Case& entry : plan.cases) {
+      const auto run_twice = [&] {
+        const auto instance = workload->prepare(entry.strategy, entry.setting)();
+        for (const bool is_warm : {false, true}) {
+          instance->poison();
+          instance->reset();
+          if (harness.machine.gpu) STRATBENCH_CHECK(cudaDeviceSynchronize());
+          const auto start = now();
+          instance->run(harness.stream);
+          const auto end = now();
+          if (is_warm) std::cout << "\nran\t" << entry.name << '\t' << start << '\t' << end << '\n';
+        }
+      };
+      status = std::max(status, exit_status(harness, entry, run_twice));
+    }
+  }
+  return status;
 }
 
 }  // namespace stratbench::bench

@@ -26,6 +26,7 @@ const char* const kUsage = R"(Checks and times the strategies of one study.
 
   --check               check every case, and time none
   --profile             run one case once, in NVTX ranges
+  --explain             run each case, and print when it did, for a tracer
   --solve               print one strategy's answer as CSV
   --describe            print the study and this machine as JSON
   --plan                print the cases as JSON; only a race opens the GPU for that
@@ -57,6 +58,7 @@ Flags own_flags(Options& options) {
   return {
       {"--check", action(Action::check)},
       {"--profile", action(Action::profile)},
+      {"--explain", action(Action::explain)},
       {"--solve", action(Action::solve)},
       {"--plan", Flag::toggle(options.plans_only)},
       {"--describe", action(Action::describe)},

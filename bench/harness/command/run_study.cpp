@@ -122,6 +122,7 @@ int dispatch(const Study& study, const Options& options, bool is_gpu_open = fals
   if (options.action == Action::solve) return solve_case(harness, plans.front());
   if (options.action == Action::profile)
     return profile_case(GpuSharing(harness, plans.front().point).harness(), plans.front());
+  if (options.action == Action::explain) return explain_cases(harness, plans);
   return run_sweep(harness, plans, since_start);
 }
 

@@ -1,8 +1,9 @@
 """A diagnosis, field for field as its JSON has it. Counts and times are those of a mean pass."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 SCHEMA = 1
+OWN_TRACER = "stratbench"
 
 
 @dataclass(frozen=True)
@@ -20,13 +21,15 @@ class Change:
     name: str
     does: str
     addresses_us: float
-    """The part of the traced pass that it works on."""
-    low_us: float | None
-    high_us: float | None
-    one_off_us: float | None
+    """The part of the pass that it works on."""
     needs: str
-    shown_by: str
-    study: str
+    shown_by: list[str]
+    studies: list[str]
+    low_us: float | None = None
+    high_us: float | None = None
+    one_off_us: float | None = None
+    program_gain: tuple[float, float] | None = None
+    """The least and the most for the whole run, with the one-off cost paid."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +54,6 @@ class Loop:
     process: int
     passes: int
     pass_us: float
-    share: float
     parts_us: dict[str, float]
     counts: dict[str, float]
     heaviest: list[Activity]
@@ -60,11 +62,21 @@ class Loop:
     changes: list[Change]
     thin_kernels: list[ThinKernel]
     timeline: list[Span]
+    share: float = 0
+    lines: dict[str, str] = field(default_factory=dict)
+    """For a part, the FILE:LINE that has most of it."""
+    timeline_after: list[Span] = field(default_factory=list)
+    passes_after: int = 0
+    """So many passes after the best change, which may work on several at a time."""
+
+    @property
+    def time_us(self) -> float:
+        return self.passes * self.pass_us
 
 
 @dataclass(frozen=True)
 class Diagnosis:
     recorded_by: str
     traced_us: dict[int, float]
-    """For each process, from its first call to its last."""
+    """For each process, the run. In another profiler's file, from its first call to its last."""
     loops: list[Loop]

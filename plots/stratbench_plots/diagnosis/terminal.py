@@ -10,6 +10,7 @@ from stratbench_plots.words.plain import without_controls
 
 _COLUMNS = 100
 _LINES = 40
+_MOST_CHANGES = 3
 
 
 def _wrapped(text: str, indent: int = 2) -> list[str]:
@@ -22,23 +23,26 @@ def _wrapped(text: str, indent: int = 2) -> list[str]:
 def _lines_of(diagnosis: Diagnosis, loop: Loop) -> Iterator[str]:
     yield words.title(diagnosis, loop)
     yield from _wrapped(f"{words.contents(loop)} Its time goes to:")
-    for part, time, share in words.parts(loop):
-        yield f"    {part:<20}{time:>10}{share:>6}"
+    for part, time, share, line in words.parts(loop):
+        yield f"    {part:<20}{time:>10}{share:>6}  {line}".rstrip()
     yield "  Longest on the GPU:"
     for each in loop.heaviest[:3]:
         yield f"    {duration(each.time_us):>10}  {words.activity(each)}"[:_COLUMNS]
     for kernel in loop.thin_kernels[:2]:
         yield from _wrapped(words.thin_kernel(loop, kernel))
     if loop.changes:
-        yield "  Changes to try, with the share of a pass that each works on:"
-        for change in loop.changes:
-            share = words.percent(change.addresses_us / loop.pass_us)
-            yield f"    {change.name:<18}{share:>4}  {change.does}."
+        yield "  Changes to try:" if loop.declined else "  Changes, best first:"
+        for change in loop.changes[:_MOST_CHANGES]:
+            yield f"    {change.name}: {words.promise(loop, change)}"
+            yield from _wrapped(f"{change.does}. {words.for_the_run(loop, change)}", 6)
             yield from _wrapped(f"Only if: {change.needs}", 6)
-            yield f"      See {change.shown_by}, and `stratbench show {change.study}`."
-        yield from _wrapped(words.no_prediction(loop))
+            yield from _wrapped(words.pointers(change), 6)
+        for change in loop.changes[_MOST_CHANGES:]:
+            yield f"    {change.name}: {words.promise(loop, change)}; see the page"
     elif not loop.thin_kernels:
         yield from _wrapped(words.nothing_to_change(loop))
+    if loop.declined:
+        yield from _wrapped(words.no_prediction(loop))
     yield ""
 
 

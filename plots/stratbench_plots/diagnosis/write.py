@@ -8,7 +8,7 @@ from pathlib import Path
 
 from stratbench_plots.diagnosis import words
 from stratbench_plots.diagnosis.model import SCHEMA, Diagnosis, Loop
-from stratbench_plots.diagnosis.timeline import draw_timeline
+from stratbench_plots.diagnosis.timeline import draw_timelines
 from stratbench_plots.errors import BadInputError
 from stratbench_plots.quantities import digits, duration
 from stratbench_plots.reader import is_diagnosis
@@ -20,27 +20,33 @@ _TITLE = "stratbench diagnosis"
 _MOST_LOOPS = 16
 
 
+def _picture_of(loop: Loop) -> Picture:
+    panels = {"One pass, as it is": loop.timeline}
+    if loop.timeline_after:
+        passes = "One pass" if loop.passes_after == 1 else f"{loop.passes_after:,} passes"
+        panels[f"{passes} after {loop.changes[0].name}, at the slow end of its range"] = (
+            loop.timeline_after
+        )
+    return Picture("timeline", "What the host and the GPU do in a pass", draw_timelines(panels))
+
+
 def _blocks_of(diagnosis: Diagnosis, loop: Loop) -> Iterator[Block]:
     yield Heading(2, words.title(diagnosis, loop))
     yield Paragraph(words.contents(loop))
-    about = "A pass of median length, as what the host and the GPU were doing"
-    yield Pictures([Picture("timeline", about, draw_timeline(loop.timeline))])
-    yield Table(["Where a pass goes", "Time", "Share"], [list(row) for row in words.parts(loop)])
+    yield Pictures([_picture_of(loop)])
+    yield Table(
+        ["Where a pass goes", "Time", "Share", "Most of it at"][: 3 + bool(loop.lines)],
+        [list(row[: 3 + bool(loop.lines)]) for row in words.parts(loop)],
+    )
     yield from (Paragraph(words.thin_kernel(loop, each)) for each in loop.thin_kernels)
-    if loop.changes:
-        yield Heading(3, "Changes to try")
-        yield Table(
-            ["Change", "Share of a pass that it works on", "Only if", "Shown by", "Study"],
-            [
-                [f"{each.name}: {each.does}", words.percent(each.addresses_us / loop.pass_us),
-                 each.needs, each.shown_by, each.study]
-                for each in loop.changes
-            ],
-            prose=True,
-        )  # fmt: skip
-        yield Paragraph(words.no_prediction(loop))
-    elif not loop.thin_kernels:
+    for change in loop.changes:
+        yield Heading(3, f"{change.name}: {words.promise(loop, change)}")
+        yield Paragraph(f"{change.does}. {words.for_the_run(loop, change)}".strip())
+        yield Paragraph(f"Only if: {change.needs} {words.pointers(change)}")
+    if not loop.changes and not loop.thin_kernels:
         yield Paragraph(words.nothing_to_change(loop))
+    if loop.declined:
+        yield Paragraph(words.no_prediction(loop))
     yield Heading(3, "Longest on the GPU")
     yield Table(
         ["Work", "In a pass", "Time"],

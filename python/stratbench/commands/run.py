@@ -4,6 +4,8 @@ import shlex
 from dataclasses import replace
 from pathlib import Path
 
+from stratbench.diagnosis.explain import explanation
+from stratbench.diagnosis.tracer import Tracer
 from stratbench.locks import exclusive
 from stratbench.places import DEFAULT_PUBLISHED, own_results
 from stratbench.printing import note, say
@@ -68,8 +70,9 @@ def _one_screen(
     return summary(shown, title, warning_lines(measured), [f"Detail: {command}", *ending])
 
 
-def run(request: Request, folder: Path, resume: bool, effort: Effort, detail: bool) -> int:
+def run(request: Request, folder: Path, resume: bool, effort: Effort, detail: bool, explain: bool) -> int:
     plans = request.plans()
+    tracer = Tracer.find() if explain else None
     machine = plans[0].description or describe(plans[0].binary, request.to_declare)
     if rank := own_rank():
         folder /= f"rank-{rank.number}"
@@ -117,6 +120,10 @@ def run(request: Request, folder: Path, resume: bool, effort: Effort, detail: bo
         else:
             # The last line is left for the report's path, which is known only once it is drawn.
             ending = _one_screen([r for _, r in measured], asked, folder, [*ending, ""])[:-1]
+        if tracer and not machine.why_no_gpu:
+            for plan, result in measured:
+                for line in explanation(tracer, plan, result):
+                    say(line)
         for line in ["", *ending]:
             say(line)
         if results:

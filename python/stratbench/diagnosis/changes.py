@@ -18,9 +18,9 @@ LEAST_GAIN = 1.2
 _WORTHWHILE = 1 - 1 / LEAST_GAIN
 _WORTH_A_LINE = 0.05
 
-_RESULT_BYTES = 256
+RESULT_BYTES = 256
 """A download this small is taken for a result that the host decides by."""
-_SMALL_BYTES = 64 << 10
+SMALL_BYTES = 64 << 10
 _DISPATCH_US = 100
 """So much of a pause before a call from Python is taken for the framework's, under a profiler."""
 
@@ -48,7 +48,7 @@ REMEDIES = {
         _LADDER, "reduce_loop", "round trips",
     ),
     "graph": Remedy(
-        "Launch the pass as a CUDA graph",
+        "Launch the kernels as a CUDA graph, with 16 short passes in one if nothing is read between",
         "Every pass launches the same kernels, and whatever varies is in device memory.",
         _LADDER, "launches", "round trips",
     ),
@@ -87,7 +87,7 @@ class _Bounds:
         self._passes, self._work = passes, passes.trace.work
         self._downloads = passes.is_work(Work.DOWNLOAD)
         self._over_link = passes.is_work(Work.UPLOAD, Work.DOWNLOAD)
-        self._is_small = self._work["size"] <= _SMALL_BYTES
+        self._is_small = self._work["size"] <= SMALL_BYTES
         self._own_calls = ~passes.trace.is_of_graph
 
     @cached_property
@@ -119,7 +119,7 @@ class _Bounds:
 
     @cached_property
     def _only_reads_results(self) -> bool:
-        results = self._downloads & (self._work["size"] <= _RESULT_BYTES) & self._own_calls
+        results = self._downloads & (self._work["size"] <= RESULT_BYTES) & self._own_calls
         return (
             bool(results.any()) and np.array_equal(results, self._downloads) and self._has_kernels
         )
@@ -134,7 +134,7 @@ class _Bounds:
     def queue(self) -> float:
         passes = self._passes
         spare = passes.count(passes.is_call(Call.WAIT)) - passes.count(self._downloads)
-        if spare < 0.5:
+        if spare < 0.01:
             return 0
         share = spare / (spare + passes.count(self._downloads))
         return share * self._beyond(passes.gpu_time, self._issuing)

@@ -1,57 +1,31 @@
 """Puts together what is known of each loop of a trace."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from stratbench.diagnosis.activities import activities, kernels
 from stratbench.diagnosis.changes import REMEDIES, fitting_changes, is_worthwhile
 from stratbench.diagnosis.loops import find_loops
 from stratbench.diagnosis.passes import PARTS, Passes
+from stratbench.diagnosis.overhead import lines_of_parts, untraced_parts
+from stratbench.diagnosis.prediction import Prediction
+from stratbench.diagnosis.prices import Tracing
+from stratbench.diagnosis.simulation import timeline
+from stratbench.diagnosis.trace_file import OwnTrace, Run
+from stratbench.diagnosis.typical import typical_pass
 from stratbench.diagnosis.trace import Call, Table, Trace, Work
-from stratbench_plots.diagnosis.model import Activity, Change, Diagnosis, Loop, Span, ThinKernel
+from stratbench_plots.diagnosis.model import OWN_TRACER, Change, Diagnosis, Loop, Span, ThinKernel
 
 _LEAST_SHARE = 0.05
 _MOST_SPANS = 2000
-_NAMES_OF_COPIES = {
-    Work.UPLOAD: "copies to the device",
-    Work.DOWNLOAD: "copies to the host",
-    Work.DEVICE_COPY: "copies within the GPU",
-    Work.FILL: "fills",
-}
 
 
-def short_name(signature: str) -> str:
-    """A kernel's name without its namespaces, template arguments and parameters."""
-    name = signature.replace("(anonymous namespace)::", "").replace("<unnamed>::", "")
-    name = name.removeprefix("void ").partition("<")[0].partition("(")[0].rpartition("::")[2]
-    return (name.strip() or signature)[:200].encode(errors="replace").decode()
-
-
-def _kernels(passes: Passes) -> Iterator[tuple[Activity, int]]:
-    """Each with the most blocks that it was launched with."""
-    work, rows = passes.trace.work, passes.is_work(Work.KERNEL)
-    numbers, which = np.unique(work["name"][rows], return_inverse=True)
-    counts, times = np.bincount(which), np.bincount(which, work["end"][rows] - work["start"][rows])
-    blocks = np.zeros(len(numbers), np.int64)
-    np.maximum.at(blocks, which, work["size"][rows])
-    for number, count, time, most in zip(numbers.tolist(), counts, times, blocks, strict=True):
-        name = short_name(passes.trace.kernel_names.get(number, "a kernel"))
-        yield Activity(name, count / passes.timed, time / passes.timed, None), int(most)
-
-
-def _copies(passes: Passes) -> Iterator[Activity]:
-    work = passes.trace.work
-    for kind, name in _NAMES_OF_COPIES.items():
-        if (rows := passes.is_work(kind)).any():
-            time = (work["end"][rows] - work["start"][rows]).sum() / passes.timed
-            size = work["size"][rows].sum(dtype=float) / passes.timed
-            yield Activity(name, passes.count(rows), float(time), float(size))
-
-
-def _thin_kernels(passes: Passes, kernels: list[tuple[Activity, int]]) -> Iterator[ThinKernel]:
+def _thin_kernels(passes: Passes) -> Iterator[ThinKernel]:
     """Beside other streams a kernel need not fill the GPU, and one of NCCL's is meant not to."""
     few = max((passes.trace.multiprocessors or 0) // 8, 2)
-    for kernel, blocks in kernels:
+    for kernel, blocks in kernels(passes.trace, passes.is_work(Work.KERNEL), passes.timed):
         # A short kernel is little but its launch, however many blocks it has.
         is_long = kernel.time_us >= 20 * kernel.count and is_worthwhile(kernel.time_us, passes)
         is_alone = passes.streams == 1 and not kernel.name.startswith("nccl")
@@ -80,59 +54,138 @@ def _timeline(passes: Passes) -> list[Span]:
     return sorted(spans, key=lambda each: each.start_us)[:_MOST_SPANS]
 
 
-def _why_no_prediction(passes: Passes, has_own_pace: bool, profiler: str) -> str:
+def _why_model_does_not_apply(passes: Passes, has_own_pace: bool) -> str:
     if has_own_pace:
         return "several host threads use the GPU, each at its own pace"
     if passes.devices > 1:
         return "the loop uses several GPUs"
-    if passes.streams > 1:
-        return "the loop uses several streams"
-    return f"{profiler} distorts the times too much"
+    return "the loop uses several streams" if passes.streams > 1 else ""
 
 
-def _loops_of(trace: Trace, profiler: str) -> Iterator[Loop]:
+def _as_traced(passes: Passes, declined: str) -> Loop:
+    return Loop(
+        process=passes.trace.process,
+        passes=passes.loop.passes,
+        pass_us=passes.duration,
+        parts_us=passes.parts,
+        counts={
+            "kernels": passes.count(passes.is_work(Work.KERNEL)),
+            "copies": passes.count(passes.is_work(Work.UPLOAD, Work.DOWNLOAD, Work.DEVICE_COPY)),
+            "waits": passes.count(passes.is_call(Call.WAIT)),
+            "allocation": passes.count(passes.is_call(Call.ALLOCATION, Call.POOLED_ALLOCATION)),
+        },
+        heaviest=activities(passes.trace, passes.is_work(*Work), passes.timed)[:8],
+        is_whole=passes.is_whole,
+        declined=declined,
+        changes=[_change([name], time) for name, time in fitting_changes(passes).items()],
+        thin_kernels=list(_thin_kernels(passes)),
+        timeline=_timeline(passes),
+    )
+
+
+def _change(names: Sequence[str], addresses_us: float) -> Change:
+    remedies = [REMEDIES[name] for name in names]
+    return Change(
+        "+".join(names), ". ".join(each.does for each in remedies), addresses_us,
+        " ".join(each.needs for each in remedies),
+        list(dict.fromkeys(each.shown_by for each in remedies)),
+        list(dict.fromkeys(each.study for each in remedies)),
+    )  # fmt: skip
+
+
+def _priced(loop: Loop, passes: Passes, tracing: Tracing, second_run: Table | None) -> Loop:
+    """With the tracer's cost taken out, and with predictions unless the loop is declined."""
+    typical = typical_pass(passes, second_run)
+    prediction = Prediction(passes, typical, tracing)
+    declined = loop.declined or prediction.why_not
+    parts = untraced_parts(passes, tracing, None if declined else prediction.pass_us)
+    loop = replace(
+        loop, pass_us=sum(parts.values()) or loop.pass_us, parts_us=parts,
+        lines=lines_of_parts(typical.ops), declined=declined or None,
+    )  # fmt: skip
+    if declined:
+        scale = loop.pass_us / passes.duration
+        changes = [replace(each, addresses_us=each.addresses_us * scale) for each in loop.changes]
+        return replace(loop, changes=changes)
+    predicted = prediction.changes()
+    changes = [
+        replace(
+            _change(each.changes, loop.pass_us - each.low_us),
+            low_us=each.low_us, high_us=each.high_us, one_off_us=each.one_off_us,
+        )
+        for each in predicted
+    ]  # fmt: skip
+    loop = replace(loop, changes=changes, timeline=timeline(prediction.as_it_is, tracing.plain))
+    if not predicted:
+        return loop
+    script = predicted[0].script
+    return replace(loop, timeline_after=timeline(script, tracing.plain), passes_after=script.passes)
+
+
+def _passes_in(trace: Trace) -> Iterator[tuple[Passes, str]]:
+    """For each loop, also why the model does not apply to it."""
     repeats, has_own_pace = find_loops(trace)
     for repeat in repeats:
-        passes = Passes(trace, repeat)
-        if passes.duration <= 0:
-            continue
-        kernels = list(_kernels(passes))
-        changes = [
-            Change(name, each.does, time, None, None, None, each.needs, each.shown_by, each.study)
-            for name, time in fitting_changes(passes).items()
-            for each in [REMEDIES[name]]
-        ]
-        activities = [*(kernel for kernel, _ in kernels), *_copies(passes)]
-        yield Loop(
-            process=trace.process,
-            passes=repeat.passes,
-            pass_us=passes.duration,
-            share=min(repeat.passes * passes.duration / trace.duration, 1),
-            parts_us=passes.parts,
-            counts={
-                "kernels": passes.count(passes.is_work(Work.KERNEL)),
-                "copies": passes.count(
-                    passes.is_work(Work.UPLOAD, Work.DOWNLOAD, Work.DEVICE_COPY)
-                ),
-                "waits": passes.count(passes.is_call(Call.WAIT)),
-                "allocation": passes.count(passes.is_call(Call.ALLOCATION, Call.POOLED_ALLOCATION)),
-            },
-            heaviest=sorted(activities, key=lambda each: -each.time_us)[:8],
-            is_whole=passes.is_whole,
-            declined=_why_no_prediction(passes, has_own_pace, profiler),
-            changes=changes,
-            thin_kernels=list(_thin_kernels(passes, kernels)),
-            timeline=_timeline(passes),
-        )
+        if (passes := Passes(trace, repeat)).duration > 0:
+            yield passes, _why_model_does_not_apply(passes, has_own_pace)
 
 
-def diagnose(traces: Iterable[Trace], profiler: str) -> Diagnosis:
+def _that_matter(loops: Iterable[Loop], run_us: float, traced_us: float) -> list[Loop]:
+    """Of one process. A long start-up may leave even the main loop a small share of the run."""
+    found = sorted(loops, key=lambda loop: -loop.time_us)
+    found = found[:1] + [loop for loop in found[1:] if loop.time_us >= _LEAST_SHARE * traced_us]
+    return [replace(loop, share=min(loop.time_us / run_us, 1)) for loop in found]
+
+
+def _has_work(trace: Trace) -> bool:
+    return bool(len(trace.calls) and len(trace.work))
+
+
+def diagnose_profile(traces: Iterable[Trace], profiler: str) -> Diagnosis:
     loops, durations = [], {}
-    for trace in traces:
-        if len(trace.calls) and len(trace.work):
-            durations[trace.process] = trace.duration
-            found = sorted(_loops_of(trace, profiler), key=lambda loop: -loop.share)
-            # A long start-up may leave even the main loop a small share of a short trace.
-            loops += found[:1] + [loop for loop in found[1:] if loop.share >= _LEAST_SHARE]
-    loops.sort(key=lambda loop: -loop.passes * loop.pass_us)
-    return Diagnosis(profiler, durations, loops)
+    for trace in filter(_has_work, traces):
+        durations[trace.process] = trace.duration
+        distorts = f"{profiler} distorts the times too much"
+        found = (_as_traced(passes, why or distorts) for passes, why in _passes_in(trace))
+        loops += _that_matter(found, trace.duration, trace.duration)
+    return Diagnosis(profiler, durations, sorted(loops, key=lambda loop: -loop.time_us))
+
+
+def _why_not_for_process(own: OwnTrace, run: Run) -> str:
+    trace = own.trace
+    if run.prices is None:
+        return f"the prices could not be measured: {run.why_no_prices}"
+    if own.shares_gpu:
+        return "several processes use the same GPU"
+    if any("Managed" in trace.functions.get(each, "") for each in np.unique(trace.calls["function"]).tolist()):
+        return "the program uses managed memory, whose page faults a trace does not show"
+    return ""
+
+
+def diagnose_own(traces: Iterable[OwnTrace], run: Run) -> Diagnosis:
+    loops, durations = [], {}
+    for own in (each for each in traces if _has_work(each.trace)):
+        found, overhead_us = [], 0.0
+        for passes, why in _passes_in(own.trace):
+            lost = "" if passes.is_whole else "the trace lacks some of the GPU's work"
+            loop = _as_traced(passes, why or lost or _why_not_for_process(own, run))
+            if run.prices:
+                loop = _priced(loop, passes, run.prices, own.second_run)
+            overhead_us += loop.passes * passes.duration - loop.time_us
+            found.append(loop)
+        duration = max(run.duration_us - overhead_us, sum(loop.time_us for loop in found))
+        durations[own.trace.process] = duration
+        loops += _that_matter(found, duration, own.trace.duration)
+    loops = [_with_whole_gains(loop, durations[loop.process]) for loop in loops]
+    return Diagnosis(OWN_TRACER, durations, sorted(loops, key=lambda loop: -loop.time_us))
+
+
+def _with_whole_gains(loop: Loop, run_us: float) -> Loop:
+    def with_gain(change: Change) -> Change:
+        if change.low_us is None or change.high_us is None:
+            return change
+        rest = run_us - loop.time_us + (change.one_off_us or 0)
+        least, most = (run_us / (rest + loop.passes * t) for t in (change.high_us, change.low_us))
+        return replace(change, program_gain=(least, most))
+
+    return replace(loop, changes=[with_gain(each) for each in loop.changes])

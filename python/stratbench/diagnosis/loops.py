@@ -129,6 +129,22 @@ def _longest_with_period(steps: Steps, code: _Codes, period: int) -> Repeat | No
     return found if found.passes * period >= _LEAST_STEPS and found.time > 0 else None
 
 
+def _with_its_waits(loop: Repeat) -> Repeat:
+    """One kernel that is launched three times between waits makes a pass of three, and not one."""
+    firsts, calls = loop.timed_passes, loop.steps.call
+    rhythm = (calls[firsts + loop.period - 1] - calls[firsts - 1]).astype(np.uint64)
+
+    def repeats_after(passes: int) -> bool:
+        return len(rhythm) > passes and (rhythm[passes:] == rhythm[:-passes]).mean() >= 0.97
+
+    for passes in [] if repeats_after(1) else _likely_periods(rhythm):
+        is_long = loop.counts >= 4 * passes
+        if repeats_after(passes) and loop.counts[is_long].sum() >= 0.9 * loop.passes:
+            counts = loop.counts[is_long] // passes
+            return Repeat(loop.steps, loop.period * passes, loop.firsts[is_long], counts)
+    return loop
+
+
 def _repeats_in(steps: Steps) -> Iterator[Repeat]:
     code = steps.code.copy()
     left = len(code)
@@ -138,7 +154,7 @@ def _repeats_in(steps: Steps) -> Iterator[Repeat]:
             return
         longest = max(found, key=lambda each: each.time)
         loop = next(each for each in found if each.stands_for(longest))
-        yield loop
+        yield _with_its_waits(loop)
         ends = loop.firsts + loop.counts * loop.period
         taken = np.flatnonzero(rows_in(len(code), loop.firsts, ends))
         if (left := left - len(taken)) < _LEAST_STEPS:

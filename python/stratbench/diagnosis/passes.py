@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from stratbench.diagnosis.loops import Repeat
 from stratbench.diagnosis.spans import Spans
-from stratbench.diagnosis.trace import Call, Table, Trace, Work, rows_in
+from stratbench.diagnosis.trace import Call, Indices, Table, Trace, Work, rows_in
 
 COPIES = (Work.UPLOAD, Work.DOWNLOAD, Work.DEVICE_COPY, Work.FILL)
 # A moment belongs to the first of these parts that is under way.
@@ -32,13 +32,27 @@ def _after_warm_up(durations: NDArray[np.float64]) -> int:
     return min(int(np.argmax(durations <= 3 * usual)), len(durations) // 2)
 
 
+def _undisturbed(trace: Trace, loop: Repeat, firsts: Indices) -> Indices:
+    """The passes in which our tracer did not stop to find a call's line, if there are any."""
+    if not trace.functions:
+        return firsts
+    sited, calls = np.flatnonzero(trace.calls["site"]), loop.steps.call
+    # A pass ends on the GPU, by when the host may have begun the next.
+    after = np.minimum(firsts + loop.period, len(calls) - 1)
+    is_calm = np.searchsorted(sited, calls[firsts - 1]) == np.searchsorted(sited, calls[after])
+    return firsts[is_calm] if is_calm.any() else firsts
+
+
 class Passes:
     def __init__(self, trace: Trace, loop: Repeat) -> None:
-        self.trace = trace
+        self.trace, self.loop = trace, loop
         steps, firsts = loop.steps, loop.timed_passes
+        self.first_calls_of_all = steps.call[firsts - 1] + 1
         lasts = firsts + loop.period - 1
-        warm = _after_warm_up(steps.finished[lasts] - steps.finished[firsts - 1])
-        firsts, lasts = firsts[warm:], lasts[warm:]
+        firsts = firsts[_after_warm_up(steps.finished[lasts] - steps.finished[firsts - 1]) :]
+        firsts = _undisturbed(trace, loop, firsts)
+        lasts = firsts + loop.period - 1
+        self.first_calls, self.end_calls = steps.call[firsts - 1] + 1, steps.call[lasts] + 1
         self.starts, self.ends = steps.finished[firsts - 1], steps.finished[lasts]
         self.timed = len(firsts)
         self._stretches = Spans.covering(self.starts, self.ends)
@@ -46,9 +60,7 @@ class Passes:
 
         own = rows_in(len(steps.call), firsts, lasts + 1)
         self._has_work = rows_in(len(trace.work), steps.first_work[own], steps.end_work[own])
-        self._has_call = rows_in(
-            len(trace.calls), steps.call[firsts - 1] + 1, steps.call[lasts] + 1
-        )
+        self._has_call = rows_in(len(trace.calls), self.first_calls, self.end_calls)
 
     def is_work(self, *kinds: Work) -> NDArray[np.bool_]:
         """For each row of the trace, whether it is such work of a timed pass."""

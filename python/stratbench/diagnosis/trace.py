@@ -3,7 +3,7 @@
 A trace may have millions of rows, so each table is one NumPy array. Times are in microseconds.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
 
@@ -40,7 +40,7 @@ CALL_ROW = np.dtype(
 WORK_ROW = np.dtype(
     [
         *(("start", "f8"), ("end", "f8"), ("kind", "i1"), ("correlation", "i8")),
-        *(("device", "i4"), ("stream", "i8"), ("name", "i8")),
+        *(("device", "i2"), ("stream", "i4"), ("name", "i4")),
         *(("size", "i8"), ("pageable", "?")),
     ]
 )
@@ -80,6 +80,9 @@ class Trace:
     kernel_names: dict[int, str]
     multiprocessors: int | None
     is_from_python: bool
+    functions: dict[int, str] = field(default_factory=dict)
+    lines: dict[int, str] = field(default_factory=dict)
+    """Only our own tracer gives these. Its calls then have the columns `function` and `site`."""
 
     @cached_property
     def is_of_graph(self) -> NDArray[np.bool_]:
