@@ -34,6 +34,7 @@ add_subdirectory(bench/harness)
 add_subdirectory(bench/check)
 add_subdirectory(bench/race)
 add_subdirectory(bench/studies)
+add_subdirectory(bench/trace)
 stratbench_unite_cuda_sources(host_tests)
 
 get_directory_property(examples DIRECTORY ../examples BUILDSYSTEM_TARGETS)

@@ -4,8 +4,8 @@
 #pragma once
 
 #include <stratbench/bench/compaction/planted_rays.hpp>
-#include <stratbench/bench/harness/quotient.cuh>
 #include <stratbench/compaction/problem.cuh>
+#include <stratbench/core/quotient.cuh>
 
 #include <cmath>
 
@@ -59,7 +59,7 @@ struct Quartic {
     Real root = (low + high) / 2;
     for (int step = 0; step < 3; ++step) {
       const Real slope = at<Derivative + 1>(root);
-      const Real next = root - bench::quotient(at<Derivative>(root), slope);
+      const Real next = root - quotient(at<Derivative>(root), slope);
       if (slope != 0) root = next < low ? low : next > high ? high : next;
     }
     return root;

@@ -7,7 +7,7 @@
 
 #include <stratbench/bench/event_loop/event.hpp>
 #include <stratbench/bench/event_loop/logarithm.cuh>
-#include <stratbench/bench/harness/quotient.cuh>
+#include <stratbench/core/quotient.cuh>
 #include <stratbench/event_loop/problem.cuh>
 
 #include <cmath>
@@ -109,7 +109,7 @@ struct FirstReaction {
   }
 
   __host__ __device__ Event record(const State& state) const {
-    return {bench::quotient(1.0, state.speed), state.reaction};
+    return {quotient(1.0, state.speed), state.reaction};
   }
 
   __host__ __device__ Firing change(const Row& row, const double* counts) const {

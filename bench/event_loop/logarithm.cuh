@@ -3,7 +3,7 @@
 #pragma once
 
 #include <stratbench/bench/event_loop/event.hpp>
-#include <stratbench/bench/harness/quotient.cuh>
+#include <stratbench/core/quotient.cuh>
 
 #include <cmath>
 #include <cstdint>
@@ -13,7 +13,7 @@ namespace stratbench::gillespie {
 /// -1 / log(x), for a normal number between 0 and 1. The relative error is under 2e-15.
 __host__ __device__ inline double minus_one_over_log(double x) {
 #ifdef __CUDA_ARCH__
-  return bench::quotient(-1.0, log(x));
+  return quotient(-1.0, log(x));
 #else
   // Split x into m * 2^k, with m between the square roots of 1/2 and of 2.
   constexpr uint64_t kOne = 0x3FF0000000000000;

@@ -43,7 +43,8 @@ int main(int argc, char** argv) {
   study.standard = {"kernels=1,2,4,16,64,256,1024",
                     "kernels=4,64,256 duration=2,10 changes=nothing,arguments",
                     "kernels=4,64,256 changes=arguments,shape",
-                    "kernels=4,64 duration=100",
+                    "kernels=4,64 duration=100 changes=nothing,arguments",
+                    "kernels=4,64 duration=10 changes=shape",
                     "blocks=1,256,4096",
                     "arguments=4000 changes=nothing,arguments",
                     "kernels=4,32 neighbour=compute priority=normal,high"};

@@ -51,7 +51,8 @@ class PriceList {
     });
   }
 
-  /// The rows take turns, so that a slow moment of the machine spoils no more than a sample of each.
+  /// The rows take turns, so that a slow moment of the machine spoils no more than a sample of
+  /// each.
   void print_medians() {
     constexpr int kRounds = 9;
     for (int round = 0; round < kRounds; ++round) {
@@ -91,11 +92,11 @@ void print_prices() {
   list.add<QueuedLaunch>("queued_launch");
   list.add<LaunchAndWait<cudaDeviceScheduleAuto>>("launch_and_wait");
   list.add<IdleWait>("idle_wait");
-  list.add<LaunchAndRead>("launch_and_read");
+  list.add<LaunchAndRead<0>>("launch_and_read");
+  list.add<LaunchAndRead<4000>>("short_and_read");
   list.add<Between<Joint::nothing, Form::stream>>("long_in_stream");
   list.add<Between<Joint::copy, Form::stream>>("long_and_copy_in_stream");
   list.add<Between<Joint::nothing, Form::graph>>("long_in_graph");
-  list.add<Between<Joint::copy, Form::graph>>("long_and_copy_in_graph");
   list.add<Between<Joint::fill, Form::graph>>("long_and_fill_in_graph");
   list.add<Between<Joint::nothing, Form::graph_each>>("long_as_graph");
   list.add<Replay>("queued_graph");

@@ -24,13 +24,21 @@ struct IdleWait : Counted<1> {
   }
 };
 
+template <int Cycles>
+__global__ void count_slowly(Tally* tally) {
+  for (const long long start = clock64(); clock64() - start < Cycles;) {
+  }
+  ++*tally;
+}
+
 /// A launch, and a copy of its result into an ordinary variable.
+template <int Cycles>
 struct LaunchAndRead : Counted<16> {
   explicit LaunchAndRead(Job) {}
 
   void run(cudaStream_t stream) {
     for (int i = 0; i < kOperations; ++i) {
-      launch_one(stream);
+      Cycles == 0 ? launch_one(stream) : launch(count_slowly<Cycles>, {}, stream, tally());
       Tally result = 0;
       // A copy to pageable memory returns only when it is done.
       copy_async(&result, tally(), 1, stream);
@@ -51,13 +59,6 @@ class Replay : public Counted<32> {
  private:
   Graph graph_;
 };
-
-template <int = 0>
-__global__ void count_slowly(Tally* tally) {
-  for (const long long start = clock64(); clock64() - start < 30'000;) {
-  }
-  ++*tally;
-}
 
 enum class Joint { nothing, copy, fill };
 enum class Form { stream, graph, graph_each };
@@ -83,7 +84,7 @@ class Between : public Counted<96> {
  private:
   void enqueue(int kernels, cudaStream_t stream) const {
     for (int i = 0; i < kernels; ++i) {
-      launch(count_slowly<>, {}, stream, tally());
+      launch(count_slowly<30'000>, {}, stream, tally());
       if (What == Joint::copy) copy_async(on_host_.data(), on_device_.data(), 1, stream);
       if (What == Joint::fill) zero_async(on_device_.data(), 1, stream);
     }

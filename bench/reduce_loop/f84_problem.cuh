@@ -2,7 +2,7 @@
 // log-likelihood. The search steps up while the slope is positive, and halves back when it is not.
 #pragma once
 
-#include <stratbench/bench/harness/quotient.cuh>
+#include <stratbench/core/quotient.cuh>
 
 #include <cmath>
 #include <cstddef>
@@ -63,7 +63,7 @@ struct Search {
                         at.no_general_fall * (site.general - site.within_class);
     const Real likelihood = site.no_event * at.no_event + site.within_class * at.within_class +
                             site.general * at.general;
-    return bench::quotient(site.weight * change, likelihood);
+    return quotient(site.weight * change, likelihood);
   }
 
   __host__ __device__ bool decide(const State&, Sum slope) const { return slope < 0; }

@@ -19,9 +19,10 @@ int main(int argc, char** argv) {
                 Axis::count("passes", "Length of the loop; 0 runs until it converges", 0, 0, 1e5)
                     .optional()
                     .additive()};
+  study.size_axis = "unknowns";
   study.quick = {"unknowns=100,1e4"};
   study.standard = {"unknowns=100,1024,1e4,99856,1e6",
-                    "unknowns=100,1e4,1e6 passes=4 block=256,512 batch=4 shared_kib=192"};
+                    "unknowns=100,1e4,2^15,1e6 passes=4 block=256,512 batch=4 shared_kib=192"};
   study.full = {"unknowns=324,3136,31684,315844", "unknowns=4e6 passes=288",
                 "passes=1,10,100,1000"};
   study.figures = {Figure::time("unknowns"), Figure::time("passes")};

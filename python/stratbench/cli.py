@@ -195,7 +195,9 @@ def diagnose(
     source: Annotated[
         Path | None,
         typer.Option(
-            "--from", metavar="FILE", help="A trace.zip, an nsys export in SQLite, or a PyTorch trace."
+            "--from",
+            metavar="FILE",
+            help="A trace.zip, an nsys export in SQLite, or a PyTorch trace.",
         ),
     ] = None,
     out: Annotated[Path, typer.Option(help="The folder for the JSON and the page.")] = Path(

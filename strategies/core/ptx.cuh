@@ -14,6 +14,13 @@ __device__ inline uint64_t device_nanoseconds() {
   return now;
 }
 
+/// The first 20 bits of 1 / value, for a normal number.
+__device__ inline double rough_reciprocal(double value) {
+  double rough = 0;
+  asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(rough) : "d"(value));
+  return rough;
+}
+
 /// A barrier for `threads` of the block, a whole number of warps. The rest may do something else.
 __device__ inline void sync_named_barrier(int threads) {
   asm volatile("bar.sync 1, %0;" ::"r"(threads) : "memory");
@@ -41,8 +48,23 @@ class ByteBarrier {
 #endif
   }
 
-  /// Phases count from 0. This one must be under way, or the last that ended.
+  /// Waits for copies. Phases count from 0. This one must be under way, or the last that ended.
   __device__ void wait([[maybe_unused]] unsigned phase) {
+#if __CUDA_ARCH__ >= 900
+    for (unsigned ended = 0; ended == 0;) {
+      asm volatile(
+          "{ .reg .pred ended;"
+          "  mbarrier.try_wait.parity.shared::cta.b64 ended, [%1], %2;"
+          "  selp.u32 %0, 1, 0, ended; }"
+          : "=r"(ended)
+          : "r"(address_of(this)), "r"(phase % 2)
+          : "memory");
+    }
+#endif
+  }
+
+  /// The same for the stores of other blocks. This one also empties the L1 cache.
+  __device__ void wait_for_cluster([[maybe_unused]] unsigned phase) {
 #if __CUDA_ARCH__ >= 900
     for (unsigned ended = 0; ended == 0;) {
       asm volatile(

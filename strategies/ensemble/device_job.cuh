@@ -16,7 +16,7 @@ struct Member {
   StateOf<Problem> start;
 };
 
-/// Zeroed before each launch. It lies just before the states, so that one copy fetches both.
+/// It lies just before the states, so that one copy fetches both.
 struct alignas(256) Tally {
   unsigned taken;
   bool unfinished;
@@ -54,7 +54,7 @@ class DeviceJob {
   explicit DeviceJob(const Job<Problem>& job)
       : job_(job),
         members_(job.size()),
-        results_(sizeof(Tally) + job.size() * sizeof(State)),
+        results_(DeviceBuffer<char>::zeroed(sizeof(Tally) + job.size() * sizeof(State))),
         on_host_(results_.size()) {
     if (job.empty() || job.size() > 1U << 30U) throw Unsupported("takes 1 to 2^30 problems");
     upload();
@@ -76,7 +76,6 @@ class DeviceJob {
   const State* run(cudaStream_t stream, EnqueueSome enqueue_some) const {
     const auto* const tally = reinterpret_cast<const Tally*>(on_host_.data());
     for (bool resumes = false; !resumes || tally->unfinished; resumes = true) {
-      clear_tally(stream);
       enqueue_some(resumes);
       copy_async(on_host_.data(), results_.data(), results_.size(), stream);
       wait(stream);
@@ -122,13 +121,14 @@ class WholeLoops {
  public:
   const StateOf<Problem>* run(cudaStream_t stream) {
     return job_.run(stream, [&](bool resumes) {
+      // The last run left no problem unfinished, so a first launch finds the tally clear.
+      if (resumes) job_.clear_tally(stream);
       static_cast<Strategy*>(this)->launch_loops(job_.view(passes_, resumes), stream);
     });
   }
 
   const StateOf<Problem>* enqueue(cudaStream_t stream) {
     const JobView<Problem> view = job_.view(reduce_loop::kAllPasses, false);
-    job_.clear_tally(stream);
     static_cast<Strategy*>(this)->launch_loops(view, stream);
     return view.states;
   }

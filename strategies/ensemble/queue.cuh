@@ -42,6 +42,7 @@ class Queue : public WholeLoops<Problem, Queue<Problem>> {
 
  private:
   void launch_loops(const JobView<Problem>& job, cudaStream_t stream) const {
+    zero_async(&job.tally->taken, 1, stream);
     launch(kernel_, shape_, stream, job);
   }
 

@@ -1,8 +1,9 @@
 // Gillespie's Direct Method, with some lanes of a warp sharing each run.
 //
-// Each lane adds up the rates of its own range of terms. A scan by shuffles gives the total, and a
-// ballot finds the lane in whose range the pick falls. A step needs only two random numbers, so
-// each lane draws those of one coming step, and they all take their logarithms at once.
+// Each lane adds up the rates of its own range of terms. Shuffles give it the total and the sum
+// before its range, and a ballot finds the lane in whose range the pick falls. A step needs only
+// two random numbers, so each lane draws those of one coming step, and they all take their
+// logarithms at once.
 //
 // A problem opts in as for cpu_direct, with `rate` and `pick` as __host__ __device__. The events
 // are those of cpu_direct.
@@ -122,20 +123,21 @@ __global__ __launch_bounds__(kWarp) void direct_steps(Runs<Problem> runs, unsign
 #pragma unroll 2
     for (int turn = 0; turn < Lanes; ++turn) {
       const double own = rates.sum(problem, cells);
-      double through = own;
+      double total = own;
+      double before = 0;
 #pragma unroll
-      for (int distance = 1; distance < Lanes; distance *= 2) {
-        const double earlier = __shfl_up_sync(kAllLanes, through, distance);
-        if (rank >= distance) through += earlier;
+      for (int bit = 1; bit < Lanes; bit *= 2) {
+        const double other = shuffle_xor(total, bit);
+        total += other;
+        if ((rank & bit) != 0) before += other;
       }
-      const double total = from_rank(through, Lanes - 1);
 
       // However the sums were rounded, a term whose rate is 0 must never win. So the winner is the
       // last lane that has a rate and starts below the mark, and the mark is kept in its range.
-      const double mark = fma(from_rank(picks, turn), total, 0x1p-1074) - (through - own);
+      const double mark = fma(from_rank(picks, turn), total, 0x1p-1074) - before;
       const unsigned below = __ballot_sync(kAllLanes, own > 0 && mark > 0);
-      const unsigned of_run = below >> first_lane & (kAllLanes >> (kWarp - Lanes));
-      const int winner = kWarp - 1 - __clz(of_run | 1U);
+      const unsigned of_run = (below >> first_lane & (kAllLanes >> (kWarp - Lanes))) | 1U;
+      const int winner = kWarp - 1 - __clz(of_run);
       const int index = min(rates.find(problem, cells, min(mark, own)), runs.size - 1);
       // A lane with one term need not wait for the ballot to work out what its win would change.
       const auto change = [&] { return problem.change(rates.item(problem, index), cells); };
@@ -149,7 +151,7 @@ __global__ __launch_bounds__(kWarp) void direct_steps(Runs<Problem> runs, unsign
         wanted = taken;
       }
       if (taken < wanted) {
-        if (rank == winner) problem.apply(Slots == 1 ? early : change(), cells);
+        if (of_run >> rank == 1) problem.apply(Slots == 1 ? early : change(), cells);
         if (batch.capacity > 0 && rank == 0) log[taken] = problem.record(after);
         at.state = after;
         ++taken;

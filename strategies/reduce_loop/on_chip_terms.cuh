@@ -54,8 +54,12 @@ struct ParkedItem {
   }
 };
 
-/// Terms first, first + stride, ..., of which `Slots` are in registers and `room` more are parked.
-/// A thread reads only what it parked itself, so that needs no barrier.
+/// So few warps hide no latency, so each takes this many parked terms at a time.
+inline constexpr int kTermsAtOnce = 4;
+inline constexpr int kStraightTerms = 16;
+
+/// Terms first, first + stride, ..., of which up to `room` are parked and `Slots` more are in
+/// registers. A thread reads only what it parked itself, so that needs no barrier.
 template <class Problem, int Slots>
 class OnChipTerms {
   using Parked = ParkedItem<ItemOf<Problem>>;
@@ -63,34 +67,50 @@ class OnChipTerms {
 
  public:
   __device__ OnChipTerms(const Problem& problem, size_t first, size_t stride, size_t size, int room)
-      : in_registers_(problem, first, stride, size), stride_(stride), size_(size) {
-    const size_t next = first + Slots * stride;
-    parked_ = next < size ? static_cast<int>(min(ceil_div(size - next, stride), size_t(room))) : 0;
-    first_unheld_ = next + parked_ * stride;
-#pragma unroll 4
+      : parked_(terms_to_park(stride, size, room)),
+        in_registers_(problem, first + parked_ * stride, stride, size),
+        first_unheld_(first + (parked_ + Slots) * stride),
+        stride_(stride),
+        size_(size) {
+#pragma unroll kTermsAtOnce
     for (int slot = 0; slot < parked_; ++slot)
-      Parked::store(slot, problem.item(next + slot * stride));
+      Parked::store(slot, problem.item(first + slot * stride));
   }
 
   __device__ Sum sum(const Problem& problem, const StateOf<Problem>& state) const {
     const auto coefficients = coefficients_of(problem, state);
     const auto parked = [&](int slot) { return problem.term(Parked::load(slot), coefficients); };
-    Sum sum{};
-    if constexpr (Slots > 0) sum = in_registers_.sum_with(problem, coefficients);
-    // So few warps hide no latency, so each takes several terms at a time.
-    int slot = 0;
+    const auto add_parked = [&](Sum sum, int first, auto count) {
+#pragma unroll
+      for (int j = 0; j < decltype(count)::value; j += 2)
+        sum = sum + (parked(first + j) + parked(first + j + 1));
+      return sum;
+    };
+    const auto held = [&] {
+      if constexpr (Slots > 0) return in_registers_.sum_with(problem, coefficients);
+      return Sum{};
+    };
+    // With no branch between them, these parked terms overlap with those in registers.
+    const int straight = Slots > 0 && parked_ >= kStraightTerms ? kStraightTerms : 0;
+    Sum sum = straight > 0 ? add_parked(held(), 0, std::integral_constant<int, kStraightTerms>{})
+                           : held();
 #pragma unroll 1
-    for (; slot + 4 <= parked_; slot += 4) {
-      sum = sum + ((parked(slot) + parked(slot + 1)) + (parked(slot + 2) + parked(slot + 3)));
+    for (int slot = straight; slot < parked_; slot += kTermsAtOnce) {
+      sum = add_parked(sum, slot, std::integral_constant<int, kTermsAtOnce>{});
     }
-    if (parked_ % 4 >= 2) sum = sum + (parked(slot) + parked(slot + 1));
-    if (parked_ % 2 == 1) sum = sum + parked(parked_ - 1);
     return sum + strided_sum(problem, coefficients, first_unheld_, stride_, size_);
   }
 
  private:
-  ThreadTerms<Problem, Slots> in_registers_;
+  /// Every thread parks the same whole groups, so that no lanes part ways over a remainder.
+  __device__ static int terms_to_park(size_t stride, size_t size, int room) {
+    const size_t beyond_registers = max(ceil_div(size, stride), size_t{Slots}) - Slots;
+    const size_t most = min(size / stride, size_t(room)) / kTermsAtOnce;
+    return static_cast<int>(min(ceil_div(beyond_registers, kTermsAtOnce), most)) * kTermsAtOnce;
+  }
+
   int parked_;
+  ThreadTerms<Problem, Slots> in_registers_;
   size_t first_unheld_;
   size_t stride_;
   size_t size_;
@@ -108,8 +128,8 @@ struct OnChipLaunch {
 /// the most that a thread fills, unless the problem's own arithmetic leaves too few registers.
 template <class Problem, class Choose>
 auto plan_on_chip(size_t terms_per_thread, int block, bool may_use_registers, Choose choose) {
-  // This leaves some 80 of a thread's 255 registers for the arithmetic.
-  constexpr int kMost = std::min<int>(704 / sizeof(ItemOf<Problem>), 24);
+  // This leaves some 90 of a thread's 255 registers for the arithmetic.
+  constexpr int kMost = std::min<int>(512 / sizeof(ItemOf<Problem>), 24);
   const auto local_bytes = [](auto kernel) {
     cudaFuncAttributes attributes{};
     STRATBENCH_CHECK(cudaFuncGetAttributes(&attributes, kernel));
@@ -129,7 +149,9 @@ auto plan_on_chip(size_t terms_per_thread, int block, bool may_use_registers, Ch
   consider(std::integral_constant<int, kMost>{});
 
   const size_t slot_bytes = block * ParkedItem<ItemOf<Problem>>::kBytes;
-  const size_t room = std::min(terms_per_thread - slots, shared_memory_room(kernel) / slot_bytes);
+  const size_t room =
+      kTermsAtOnce * std::min<size_t>(ceil_div(terms_per_thread - slots, kTermsAtOnce),
+                                      shared_memory_room(kernel) / slot_bytes / kTermsAtOnce);
   reserve_shared_memory(kernel, room * slot_bytes);
   return OnChipLaunch<decltype(kernel)>{kernel, static_cast<int>(room), room * slot_bytes};
 }

@@ -9,43 +9,58 @@
 #include <stratbench/core/sum.cuh>
 #include <stratbench/solver_loop/row_plan.hpp>
 
-#include <cstdint>
-
 namespace stratbench::solver_loop {
+
+/// One row's part of a slice. An offset is that of an element of the vector, in bytes.
+struct Entries {
+  double2 values[2];
+  unsigned offsets[kSliceWidth];
+
+  __device__ double add_times(double sum, const double* vector) const {
+    const auto at = [&](int entry) {
+      return *reinterpret_cast<const double*>(reinterpret_cast<const char*>(vector) +
+                                              offsets[entry]);
+    };
+    return (values[0].y * at(1) + (values[0].x * at(0) + sum)) +
+           (values[1].y * at(3) + values[1].x * at(2));
+  }
+};
+
+/// The same, as it is stored.
+struct PackedEntries {
+  double2 values[2];
+  uint2 places;
+
+  [[nodiscard]] __device__ Entries unpacked() const {
+    constexpr unsigned kBytes = sizeof(double);
+    return {{values[0], values[1]},
+            {(places.x & 0xFFFFU) * kBytes, (places.x >> 16U) * kBytes,
+             (places.y & 0xFFFFU) * kBytes, (places.y >> 16U) * kBytes}};
+  }
+};
 
 /// A warp's lanes lie side by side, so that it reads a slice in three wide loads.
 struct Slice {
-  struct alignas(16) Values {
-    double at[kSliceWidth / 2];
-  };
-  struct alignas(8) Places {
-    uint16_t at[kSliceWidth];
-  };
-
-  /// One lane's part.
-  struct Entries {
-    Values values[2];
-    Places places;
-
-    __device__ double add_times(double sum, const double* vector) const {
-      const double first = values[0].at[0] * vector[places.at[0]] + sum;
-      const double second = values[1].at[0] * vector[places.at[2]];
-      return (values[0].at[1] * vector[places.at[1]] + first) +
-             (values[1].at[1] * vector[places.at[3]] + second);
-    }
-  };
-
-  [[nodiscard]] __device__ Entries entries() const {
+  [[nodiscard]] __device__ PackedEntries read() const {
     return {{values[0][lane_id()], values[1][lane_id()]}, places[lane_id()]};
   }
 
-  __device__ void set_entry(int entry, int place, double value) {
-    values[entry / 2][lane_id()].at[entry % 2] = value;
-    places[lane_id()].at[entry] = static_cast<uint16_t>(place);
+  /// For a slice in global memory, which would only push all else out of the L1 cache.
+  [[nodiscard]] __device__ PackedEntries read_from_l2() const {
+    return {{__ldcg(&values[0][lane_id()]), __ldcg(&values[1][lane_id()])},
+            __ldcg(&places[lane_id()])};
   }
 
-  Values values[2][kWarp];
-  Places places[kWarp];
+  __device__ void write(const double (&the_values)[kSliceWidth],
+                        const unsigned (&the_places)[kSliceWidth]) {
+    values[0][lane_id()] = {the_values[0], the_values[1]};
+    values[1][lane_id()] = {the_values[2], the_values[3]};
+    places[lane_id()] = {the_places[0] | the_places[1] << 16U,
+                         the_places[2] | the_places[3] << 16U};
+  }
+
+  double2 values[2][kWarp];
+  uint2 places[kWarp];
 };
 
 /// A RowPlan as a kernel sees it.
@@ -92,25 +107,27 @@ __device__ inline int place_of_row(int k) {
   return k * kRowThreads + static_cast<int>(threadIdx.x);
 }
 
-/// Hides from the compiler that a value is the same in every pass. It would otherwise keep all that
-/// follows from it, such as an address for each row, and run out of registers.
-__device__ inline int recomputed(int value) {
-  asm volatile("" : "+r"(value));
-  return value;
-}
-
 constexpr bool holds_heads_in_registers(int rows_per_thread) { return rows_per_thread <= 8; }
+
+/// Of a thread's rows, how many have their heads in shared memory if there is room.
+constexpr int heads_in_shared(int rows_per_thread) {
+  return holds_heads_in_registers(rows_per_thread) ? 0 : 11;
+}
 
 /// A thread reads only the entries that it wrote, so they need no barrier.
 template <int Rows>
 class BlockMatrix {
   static constexpr int kHeads = Rows * kRowWarps;
   static constexpr bool kInRegisters = holds_heads_in_registers(Rows);
+  static constexpr int kNear = heads_in_shared(Rows);
 
  public:
   /// `tail_starts` is shared memory for kHeads + 1 values. A barrier must follow.
   __device__ BlockMatrix(const PlanView& plan, Slice* in_shared, int* tail_starts)
-      : in_shared_(in_shared), slices_in_shared_(plan.slices_in_shared), tail_starts_(tail_starts) {
+      : in_shared_(in_shared),
+        slices_in_shared_(plan.slices_in_shared),
+        tail_starts_(tail_starts),
+        near_rows_(min(slices_in_shared_ / kRowWarps, kNear)) {
     const int* const mine = plan.tail_starts + blockIdx.x * kHeads;
     in_global_ = plan.slices + blockIdx.x * kHeads + mine[0];
     has_tails_ = mine[kHeads] > mine[0];
@@ -128,21 +145,19 @@ class BlockMatrix {
     for (int k = 0; k < Rows; ++k) fits &= load_row(k, system, block, scales);
     if constexpr (kInRegisters) {
 #pragma unroll
-      for (int k = 0; k < Rows; ++k) heads_[k] = slice(head_of(k)).entries();
+      for (int k = 0; k < Rows; ++k) heads_[k] = in_global_[head_of(k)].read().unpacked();
     }
     return fits;
   }
 
-  __device__ void multiply(const double* vector, double (&product)[Rows]) const {
-    // With no branch between the heads, the loads of several rows are in flight together.
-    const int room = recomputed(static_cast<int>(slices_in_shared_) - warp_id());
+  /// `own(k)` is the vector's element of this thread's row number k.
+  template <class Own>
+  __device__ void multiply(const double* vector, Own own, double (&product)[Rows]) const {
+    if constexpr (kInRegisters) {
 #pragma unroll
-    for (int k = 0; k < Rows; ++k) {
-      const Slice* const heads =
-          k * kRowWarps < room ? in_shared_ + warp_id() : in_global_ + warp_id();
-      const Slice::Entries head =
-          kInRegisters ? heads_[kInRegisters ? k : 0] : heads[k * kRowWarps].entries();
-      product[k] = head.add_times(vector[place_of_row(k)], vector);
+      for (int k = 0; k < Rows; ++k) product[k] = heads_[k].add_times(own(k), vector);
+    } else {
+      multiply_heads_in_memory(vector, own, product);
     }
     if (!has_tails_) return;
 #pragma unroll
@@ -150,7 +165,7 @@ class BlockMatrix {
       const int end = tail_starts_[head_of(k) + 1];
 #pragma unroll(kInRegisters ? 2 : 1)
       for (int index = tail_starts_[head_of(k)]; index < end; ++index) {
-        product[k] = slice(index).entries().add_times(product[k], vector);
+        product[k] = slice(index).read().unpacked().add_times(product[k], vector);
       }
     }
   }
@@ -158,44 +173,76 @@ class BlockMatrix {
  private:
   __device__ static int head_of(int k) { return k * kRowWarps + warp_id(); }
 
+  /// Heads from the L2 cache are asked for several rows ahead. They come first, while the registers
+  /// of most products are still free to receive them.
+  template <class Own>
+  __device__ void multiply_heads_in_memory(const double* vector, Own own,
+                                           double (&product)[Rows]) const {
+    constexpr int kAhead = 4;
+    const Slice* const in_shared = in_shared_ + warp_id();
+    const Slice* const in_global = in_global_ + warp_id();
+    PackedEntries coming[kAhead];
+#pragma unroll
+    for (int k = kNear; k < kNear + kAhead; ++k) {
+      coming[k % kAhead] = in_global[k * kRowWarps].read_from_l2();
+    }
+#pragma unroll
+    for (int k = kNear; k < Rows; ++k) {
+      product[k] = coming[k % kAhead].unpacked().add_times(own(k), vector);
+      if (k + kAhead < Rows)
+        coming[k % kAhead] = in_global[(k + kAhead) * kRowWarps].read_from_l2();
+    }
+#pragma unroll
+    for (int k = 0; k < kNear; ++k) {
+      const PackedEntries head = k < near_rows_ ? in_shared[k * kRowWarps].read()
+                                                : in_global[k * kRowWarps].read_from_l2();
+      product[k] = head.unpacked().add_times(own(k), vector);
+    }
+  }
+
+  /// Shared memory has as many near heads as fit, and then tails.
   [[nodiscard]] __device__ Slice& slice(int index) const {
-    const auto in_shared = static_cast<unsigned>(index - (kInRegisters ? kHeads : 0));
-    return in_shared < slices_in_shared_ ? in_shared_[in_shared] : in_global_[index];
+    const int heads = near_rows_ * kRowWarps;
+    if (index < kHeads) return index < heads ? in_shared_[index] : in_global_[index];
+    const int place = index - kHeads + heads;
+    return place < slices_in_shared_ ? in_shared_[place] : in_global_[index];
   }
 
   __device__ bool load_row(int k, const ConjugateGradient& system, const BlockRows& block,
                            const double* scales) const {
+    const CsrMatrix& matrix = system.matrix;
     const int own = place_of_row(k);
-    const int tail = tail_starts_[head_of(k)];
-    const int room = kSliceWidth * (1 + tail_starts_[head_of(k) + 1] - tail);
-    int filled = 0;
-    const auto append = [&](int place, double value) {
-      const int index = filled < kSliceWidth ? head_of(k) : tail + filled / kSliceWidth - 1;
-      slice(index).set_entry(filled++ % kSliceWidth, place, value);
+    const int row = block.first + own;
+    const bool exists = own < block.rows;
+    int entry = exists ? read_only(matrix.row_starts + row) : 0;
+    const int end = exists ? read_only(matrix.row_starts + row + 1) : 0;
+    double diagonal = 0;
+    const auto skip_diagonal = [&] {
+      for (; entry < end && read_only(matrix.columns + entry) == row; ++entry) {
+        diagonal += read_only(matrix.values + entry);
+      }
     };
 
     bool fits = true;
-    if (own < block.rows) {
-      const CsrMatrix& matrix = system.matrix;
-      const int row = block.first + own;
-      const int end = read_only(matrix.row_starts + row + 1);
-      double diagonal = 0;
-      for (int entry = read_only(matrix.row_starts + row); entry < end; ++entry) {
-        const int column = read_only(matrix.columns + entry);
-        const double value = read_only(matrix.values + entry);
-        const int place = place_of_column(column, block);
-        if (column == row) {
-          diagonal += value;
-        } else if (place >= 0 && filled < room) {
-          append(place, value * (scales[own] * scales[place]));
-        } else {
-          fits = false;
-        }
+    const int tail = tail_starts_[head_of(k)];
+    for (int index = tail - 1; index < tail_starts_[head_of(k) + 1]; ++index) {
+      double values[kSliceWidth];
+      unsigned places[kSliceWidth];
+#pragma unroll
+      for (int i = 0; i < kSliceWidth; ++i) {
+        skip_diagonal();
+        values[i] = 0;
+        places[i] = own;
+        if (entry >= end) continue;
+        const int place = place_of_column(read_only(matrix.columns + entry), block);
+        fits &= place >= 0;
+        places[i] = max(place, 0);
+        values[i] = read_only(matrix.values + entry++) * (scales[own] * scales[places[i]]);
       }
-      fits &= diagonal == read_only(system.diagonal + row);
+      slice(index < tail ? head_of(k) : index).write(values, places);
     }
-    while (filled < room) append(own, 0);
-    return fits;
+    skip_diagonal();
+    return fits && entry >= end && (!exists || diagonal == read_only(system.diagonal + row));
   }
 
   __device__ static int place_of_column(int column, const BlockRows& block) {
@@ -204,11 +251,12 @@ class BlockMatrix {
     return ghost < 0 ? -1 : Rows * kRowThreads + ghost;
   }
 
-  Slice::Entries heads_[kInRegisters ? Rows : 1];
+  Entries heads_[kInRegisters ? Rows : 1];
   Slice* in_shared_;
   Slice* in_global_;
-  unsigned slices_in_shared_;
+  int slices_in_shared_;
   const int* tail_starts_;
+  int near_rows_;
   bool has_tails_;
 };
 

@@ -12,6 +12,9 @@ namespace stratbench::solver_loop {
 template <int Rows>
 class BlockVectors {
  public:
+  /// With few rows, a thread has registers for their p and their diagonal too.
+  static constexpr bool kHoldsAll = Rows <= 3;
+
   /// `shared` holds p for the rows and the ghosts, and then r for the ghosts.
   __device__ BlockVectors(const ConjugateGradient& system, const BlockRows& block, double* shared,
                           int most_ghosts)
@@ -22,6 +25,10 @@ class BlockVectors {
   }
 
   [[nodiscard]] __device__ const double* p() const { return p_; }
+
+  [[nodiscard]] __device__ double p_of_row(int k) const {
+    return kHoldsAll ? own_p_[kHoldsAll ? k : 0] : p_[place_of_row(k)];
+  }
 
   /// Lends the place of p to each row's scale. A barrier must follow.
   __device__ void write_scales() {
@@ -50,23 +57,29 @@ class BlockVectors {
       } else {
         p_[place] = 0;
       }
+      if constexpr (kHoldsAll) {
+        own_p_[k] = p_[place];
+        diagonal_[k] = place < block_.rows ? system_.diagonal[block_.first + place] : 0;
+      }
     }
     for (int ghost = threadIdx.x; ghost < block_.ghosts; ghost += kRowThreads) {
       load_row(block_.ghost_rows[ghost], ghost_r_[ghost], p_[kPlaces + ghost]);
     }
   }
 
-  /// The unscaled residual needs the diagonal from memory. Unless it is to be `exact`, a lower
-  /// bound stands in for it.
+  /// The unscaled residual needs the diagonal. If that is in memory, a lower bound stands in
+  /// unless the sum is to be `exact`.
   [[nodiscard]] __device__ PassSums sums(const double (&q)[Rows], bool exact) const {
     PassSums sums{};
 #pragma unroll
     for (int k = 0; k < Rows; ++k) {
-      sums.p_dot_q += p_[place_of_row(k)] * q[k];
+      sums.p_dot_q += p_of_row(k) * q[k];
       sums.q_dot_w += q[k] * q[k];
       sums.q_dot_z += q[k] * r_[k];
       sums.r_dot_z += r_[k] * r_[k];
+      if constexpr (kHoldsAll) sums.r_dot_r += diagonal_[k] * r_[k] * r_[k];
     }
+    if (kHoldsAll) return sums;
     if (!exact) {
       sums.r_dot_r = least_diagonal_ * sums.r_dot_z;
       return sums;
@@ -89,13 +102,19 @@ class BlockVectors {
     };
 #pragma unroll
     for (int k = 0; k < Rows; ++k) {
-      double& p = p_[place_of_row(k)];
+      double p = p_of_row(k);
       x_[k] += by.alpha * p;
       step_row(q[k], r_[k], p);
+      p_[place_of_row(k)] = p;
+      if constexpr (kHoldsAll) own_p_[k] = p;
     }
-#pragma unroll 2
+#pragma unroll 1
     for (int ghost = threadIdx.x; ghost < block_.ghosts; ghost += kRowThreads) {
-      step_row(exchange.ghost_product(ghost), ghost_r_[ghost], p_[kPlaces + ghost]);
+      double r = ghost_r_[ghost];
+      double p = p_[kPlaces + ghost];
+      step_row(exchange.ghost_product(ghost), r, p);
+      ghost_r_[ghost] = r;
+      p_[kPlaces + ghost] = p;
     }
   }
 
@@ -122,6 +141,8 @@ class BlockVectors {
   double* ghost_r_;
   double x_[Rows];
   double r_[Rows];
+  double own_p_[kHoldsAll ? Rows : 1];
+  double diagonal_[kHoldsAll ? Rows : 1];
   double least_diagonal_ = 1e308;
 };
 

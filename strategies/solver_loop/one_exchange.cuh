@@ -54,10 +54,11 @@ __global__ __launch_bounds__(kRowThreads, 1) void solve_with_one_exchange(
   const bool fits_plan = __syncthreads_or(!matrix.load(system, block, vectors.p())) == 0;
   vectors.load(resumes);
 
-  for (bool exact = true, is_near_end = false;;) {
+  const uint64_t last_pass = at.passes + min(passes, loop.most_passes - at.passes);
+  for (bool exact = true, is_near_end = false;; exact = is_near_end) {
     __syncthreads();
     double q[Rows];
-    matrix.multiply(vectors.p(), q);
+    matrix.multiply(vectors.p(), [&](int k) { return vectors.p_of_row(k); }, q);
 #pragma unroll
     for (int k = 0; k < Rows; ++k) exchange.offer(k, q[k]);
     PassSums sums = vectors.sums(q, exact);
@@ -66,20 +67,21 @@ __global__ __launch_bounds__(kRowThreads, 1) void solve_with_one_exchange(
     sums = exchange.trade(sums);
 
     at.state = next_step(sums, at.phase == 0 ? at.state.goal : system.goal_from(sums.r_dot_r));
-    at.state.broke_down |= sums.r_dot_r < 0;
     at.phase = 0;
-    if (loop.done(at) || passes == 0) {
-      if (exact) break;
-      // Only the bound has reached the goal, so this pass is summed again.
-      is_near_end = true;
-    } else {
+    // The first test is the quicker, and settles all passes but the last few.
+    const bool goes_on = sums.r_dot_r > at.state.goal && sums.p_dot_q > 0;
+    if (at.passes < last_pass && (goes_on || !ConjugateGradient::done(at.state))) {
       vectors.step(at.state, q, exchange);
       ++at.passes;
-      --passes;
+    } else if (exact || vectors.kHoldsAll) {
+      break;
+    } else {
+      // Only the bound has reached the goal, so this pass is summed again.
+      is_near_end = true;
     }
-    exact = is_near_end;
   }
 
+  at.state.broke_down |= at.state.r_dot_r < 0;
   vectors.store(resumes, !loop.done(at));
   exchange.close();
   if (grid_thread() == 0) reply.send(at);
@@ -107,14 +109,11 @@ class OneExchange
     require_same_sizes(loop.size() == this->problem_.size());
     plan_ = plan_for(loop.problem.matrix);
     Base::rebind(loop);
-    this->passes_ = plan_.passes_per_launch;
   }
 
  protected:
   OneExchange(const Loop& loop, int most_blocks)
-      : Base(loop), most_blocks_(most_blocks), plan_(plan_for(loop.problem.matrix)) {
-    this->passes_ = plan_.passes_per_launch;
-  }
+      : Base(loop), most_blocks_(most_blocks), plan_(plan_for(loop.problem.matrix)) {}
 
  private:
   using Kernel = void (*)(Loop, PlanView, typename Exchange::Links, Progress<ConjugateGradient>,
@@ -129,7 +128,6 @@ class OneExchange
   struct Plan {
     Kernel kernel;
     Shape shape;
-    int passes_per_launch;
     typename Exchange::Wiring wiring;
     DeviceBuffer<int> ghost_rows;
     DeviceBuffer<int> ghost_starts;
@@ -146,12 +144,13 @@ class OneExchange
       const size_t blocks = std::min(most_blocks_, Exchange::most_blocks(layout.kernel));
       room = blocks * layout.rows * kRowThreads;
       // An exchange costs more among more blocks, so a small matrix gets fewer.
-      if (rows <= room) return {layout, std::clamp<size_t>(ceil_div(rows, kRowThreads), 1, blocks)};
+      const size_t wanted = std::min(ceil_div(rows, kRowThreads), blocks);
+      if (rows <= room) return {layout, std::max<int>(wanted, Exchange::kLeastBlocks)};
     }
     throw TooLarge("its registers hold at most " + std::to_string(room) + " rows", rows, room);
   }
 
-  [[nodiscard]] Plan plan_for(const CsrMatrix& matrix) const {
+  [[nodiscard]] Plan plan_for(const CsrMatrix& matrix) {
     const auto [layout, blocks] = choose_layout(matrix.rows);
     const RowPlan rows(matrix, blocks, layout.rows);
     typename Exchange::Wiring wiring(rows, layout.rows);
@@ -166,14 +165,12 @@ class OneExchange
 
     const int heads = layout.rows * kRowWarps;
     const int tails = longest_range(rows.tail_starts, heads);
-    const size_t in_shared =
-        std::min<size_t>(tails + (holds_heads_in_registers(layout.rows) ? 0 : heads),
-                         (room - needed) / sizeof(Slice));
+    const size_t in_shared = std::min<size_t>(tails + heads_in_shared(layout.rows) * kRowWarps,
+                                              (room - needed) / sizeof(Slice));
     // One warp may have all of a block's tails.
-    const int passes = reduce_loop::passes_per_launch(layout.rows + tails / 4);
+    this->passes_ = reduce_loop::passes_per_launch(layout.rows + tails / 4);
     Plan plan{layout.kernel,
               {blocks, kRowThreads, needed + in_shared * sizeof(Slice), Exchange::kLaunch},
-              passes,
               std::move(wiring),
               DeviceBuffer<int>::copy_of(rows.ghost_rows),
               DeviceBuffer<int>::copy_of(rows.ghost_starts),

@@ -26,6 +26,8 @@ class ClusterExchange {
 
  public:
   static constexpr LaunchKind kLaunch = LaunchKind::one_cluster;
+  /// The stores are not defined for a cluster of one block.
+  static constexpr int kLeastBlocks = 2;
 
   /// The product of the row at `place` is ghost number `ghost` of `block`.
   struct alignas(8) Send {
@@ -90,8 +92,11 @@ class ClusterExchange {
     for (int i = threadIdx.x; i < send_count_; i += kRowThreads) {
       sends_[i] = links.sends[links.send_starts[blockIdx.x] + i];
     }
+    // The places of blocks that the cluster lacks stay 0.
+    if (threadIdx.x < kSumPlaces) inboxes_[threadIdx.x] = inboxes_[inbox_size_ + threadIdx.x] = 0;
     if (threadIdx.x < 2) arrivals()[threadIdx.x].initialise();
     sync_cluster();
+    if (from_last() < send_count_) first_send_ = sends_[from_last()];
   }
 
   __device__ void offer(int k, double product) const { outbox_[place_of_row(k)] = product; }
@@ -99,22 +104,24 @@ class ClusterExchange {
   __device__ PassSums trade(const PassSums& mine) {
     __shared__ double scratch[kRowWarps * kSpread];
     ByteBarrier& arrival = arrivals()[++turn_ % 2];
+    if (threadIdx.x == 0) arrival.expect(bytes_due_);
     share_in_block(spread_warp_sum(mine), scratch);
-    // Each of the first four warps sends the block's sums to four blocks.
+    // Each of the first four warps sends the block's sums to four blocks. The products are sent
+    // by the last threads first.
     if (const unsigned block = threadIdx.x / kSpread; block < kMostBlocks) {
       const double of_block = spread_sum_of<kRowWarps>(scratch);
       if (block < gridDim.x && holds_a_sum(lane_id())) {
         arrival.store_in(block, inbox() + blockIdx.x * kSpread + lane_id() % kSpread, of_block);
       }
     }
-    const int from_last = kRowThreads - 1 - static_cast<int>(threadIdx.x);
-    if (from_last == 0) arrival.expect(bytes_due_);
-    for (int i = from_last; i < send_count_; i += kRowThreads) {
-      const Send send = sends_[i];
-      arrival.store_in(send.block, inbox() + kSumPlaces + send.ghost, outbox_[send.place]);
-    }
-    arrival.wait(turn_ / 2);
-    return gathered(spread_sum_of<kMostBlocks>(inbox(), static_cast<int>(gridDim.x)));
+    const auto send = [&](const Send& one) {
+      arrival.store_in(one.block, inbox() + kSumPlaces + one.ghost, outbox_[one.place]);
+    };
+    if (from_last() < send_count_) send(first_send_);
+#pragma unroll 1
+    for (int i = from_last() + kRowThreads; i < send_count_; i += kRowThreads) send(sends_[i]);
+    arrival.wait_for_cluster(turn_ / 2);
+    return gathered(spread_sum_of<kMostBlocks>(inbox()));
   }
 
   [[nodiscard]] __device__ double ghost_product(int ghost) const {
@@ -136,12 +143,15 @@ class ClusterExchange {
 #endif
   }
 
+  __device__ static int from_last() { return kRowThreads - 1 - static_cast<int>(threadIdx.x); }
+
   [[nodiscard]] __device__ double* inbox() const { return inboxes_ + turn_ % 2 * inbox_size_; }
 
   double* outbox_;
   double* inboxes_;
   int inbox_size_;
   Send* sends_;
+  Send first_send_{};  ///< Most threads have no other, and a load would delay it.
   int send_count_;
   unsigned bytes_due_;
   unsigned turn_ = ~0U;  ///< The first trade makes it 0.
@@ -150,12 +160,12 @@ class ClusterExchange {
 class OneExchangeCluster : Requires<needs::clusters>, public OneExchange<ClusterExchange, 1, 3, 8> {
  public:
   static constexpr Info info = for_problems_with(
-      kNeedsAPlan,
-      {"one_exchange_cluster",
-       "One thread block cluster with the matrix on the chip",
-       needs::clusters,
-       gives_up::idle_core,
-       {"blocks", reduce_loop::kMostClusterBlocks, 1, reduce_loop::kMostClusterBlocks}});
+      kNeedsAPlan, {"one_exchange_cluster",
+                    "One thread block cluster with the matrix on the chip",
+                    needs::clusters,
+                    gives_up::idle_core,
+                    {"blocks", reduce_loop::kMostClusterBlocks, ClusterExchange::kLeastBlocks,
+                     reduce_loop::kMostClusterBlocks}});
 
   /// It takes no more than `blocks`, nor more than a cluster can have on this GPU.
   explicit OneExchangeCluster(const Phased<ConjugateGradient>& loop, int blocks = info.knob.preset)

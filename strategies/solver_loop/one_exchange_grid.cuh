@@ -11,6 +11,7 @@
 #include <stratbench/solver_loop/one_exchange.cuh>
 
 #include <cooperative_groups.h>
+#include <cuda_pipeline.h>
 
 namespace stratbench::solver_loop {
 
@@ -19,6 +20,7 @@ namespace stratbench::solver_loop {
 class GridExchange {
  public:
   static constexpr LaunchKind kLaunch = LaunchKind::cooperative;
+  static constexpr int kLeastBlocks = 1;
 
   struct Links {
     const unsigned* wanted;  ///< For each thread, a bit for each of its rows that is a ghost.
@@ -84,25 +86,24 @@ class GridExchange {
     }
     cooperative_groups::this_grid().sync();
 
-    // A trip to the L2 cache is much of a pass, so many loads are started before any is used.
+    // A trip to the L2 cache is much of a pass, so all loads are started before any is used. These
+    // go straight to shared memory, and so need no registers.
+#pragma unroll 4
+    for (int ghost = threadIdx.x; ghost < block_.ghosts; ghost += kRowThreads) {
+      __pipeline_memcpy_async(inbox_ + ghost, products() + ghost_rows_[ghost], sizeof(double));
+    }
+    __pipeline_commit();
     constexpr int kAtOnce = 5;
     double part = 0;
-    for (int first = threadIdx.x; first < max(places, block_.ghosts);
-         first += kAtOnce * kRowThreads) {
-      double sum[kAtOnce];
-      double product[kAtOnce];
+#pragma unroll 1
+    for (int first = threadIdx.x; first < places; first += kAtOnce * kRowThreads) {
 #pragma unroll
       for (int j = 0; j < kAtOnce; ++j) {
         const int i = first + j * kRowThreads;
-        sum[j] = i < places && holds_a_sum(i) ? sums[i] : 0;
-        product[j] = i < block_.ghosts ? products()[ghost_rows_[i]] : 0;
-      }
-#pragma unroll
-      for (int j = 0; j < kAtOnce; ++j) {
-        part += sum[j];
-        if (const int i = first + j * kRowThreads; i < block_.ghosts) inbox_[i] = product[j];
+        part += i < places && holds_a_sum(i) ? sums[i] : 0;
       }
     }
+    __pipeline_wait_prior(0);
     side_ = 1 - side_;
     share_in_block(add_like_lanes(part), scratch[1]);
     return gathered(spread_sum_of<kRowWarps>(scratch[1]));

@@ -9,6 +9,7 @@
 // textbook's. A poor beta can cost passes, but cannot give a wrong x.
 #pragma once
 
+#include <stratbench/core/quotient.cuh>
 #include <stratbench/solver_loop/conjugate_gradient.cuh>
 #include <stratbench/solver_loop/phased.cuh>
 
@@ -33,7 +34,7 @@ struct PassSums {
 
 /// The state of the residual that was summed, with the alpha and beta of the step that comes next.
 __host__ __device__ inline ConjugateGradient::State next_step(const PassSums& sums, double goal) {
-  const double inverse = sums.p_dot_q > 1e-300 ? 1 / sums.p_dot_q : 0;
+  const double inverse = sums.p_dot_q > 1e-300 ? quotient(1.0, sums.p_dot_q) : 0;
   const double alpha = sums.r_dot_z * inverse;
   const double beta = 1 + (alpha * sums.q_dot_w - 2 * sums.q_dot_z) * inverse;
   // A smaller beta is mostly the rounding of that sum, so the directions start afresh.

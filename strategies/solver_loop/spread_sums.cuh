@@ -13,7 +13,7 @@ namespace stratbench::solver_loop {
 inline constexpr int kSums = sizeof(PassSums) / sizeof(double);
 inline constexpr int kSpread = 8;
 
-/// Whether this place of a spread array holds a sum. The others are never written.
+/// Whether this place of a spread array holds a sum. The others need not travel.
 __device__ inline bool holds_a_sum(int index) { return index % kSpread < kSums; }
 
 /// Adds up the lanes that carry the same sum.
@@ -34,21 +34,20 @@ __device__ inline double spread_warp_sum(const PassSums& sums) {
   return add_like_lanes(keep_one(first_four, fifth, 4));
 }
 
-/// The spread total of `count` groups of eight, of `Most` at most, that the whole warp can read.
-template <int Most>
-__device__ double spread_sum_of(const double* values, int count = Most) {
-  double sum = 0;
-#pragma unroll
-  for (int first = 0; first < Most * kSpread; first += kWarp) {
-    const int index = first + lane_id();
-    sum += index < count * kSpread && holds_a_sum(index) ? values[index] : 0;
-  }
-  return add_like_lanes(sum);
+/// The spread total of `Groups` groups of eight that the whole warp can read.
+template <int Groups>
+__device__ double spread_sum_of(const double* values) {
+  static_assert(Groups == 8 || Groups == 16);
+  // Loads overlap, where each shuffle would wait for the last.
+  const double* const mine = values + lane_id() % (Groups / 8 * kSpread);
+  const auto two = [&](int first) { return mine[first * Groups] + mine[(first + 1) * Groups]; };
+  const double sum = (two(0) + two(2)) + (two(4) + two(6));
+  return Groups == 8 ? sum : sum + shuffle_xor(sum, kSpread);
 }
 
 /// Leaves each warp's spread value in `scratch`, ready for `spread_sum_of`.
 __device__ inline void share_in_block(double spread, double* scratch) {
-  if (lane_id() < kSums) scratch[warp_id() * kSpread + lane_id()] = spread;
+  if (lane_id() < kSpread) scratch[warp_id() * kSpread + lane_id()] = spread;
   __syncthreads();
 }
 

@@ -1,10 +1,17 @@
 """Made-up programs, run on a made-up GPU, and saved as each profiler would save them."""
 
 import gzip
+import itertools
 import json
 import sqlite3
 from collections import defaultdict
 from contextlib import closing
+
+import numpy as np
+
+from stratbench.diagnosis.prices import Prices, Tracing
+from stratbench.diagnosis.recording import RAW_CALL, RAW_WORK, Recording
+from stratbench.diagnosis.trace_file import Run, write_trace
 
 LATENCY = 3
 
@@ -139,4 +146,51 @@ def save_as_nsys(path, *programs):
             table, marks = f"CUPTI_ACTIVITY_KIND_{name}", ", ".join(f":{key}" for key in rows[0])
             database.execute(f"CREATE TABLE {table} ({', '.join(rows[0])})")
             database.executemany(f"INSERT INTO {table} VALUES ({marks})", rows)
+    return path
+
+
+def prices():
+    """Those of the made-up GPU, on which the tracer costs nothing."""
+    rows = {"multiprocessors": 132, "queued_launch": 4, "idle_wait": 0, "launch_and_wait": 11}
+    rows |= {"launch_and_read": 13, "short_and_read": 12, "queued_graph": 4, "graph_node": 1}
+    rows |= dict.fromkeys(["long_in_stream", "long_in_graph", "long_as_graph"], 20)
+    rows |= {"long_and_copy_in_stream": 22, "long_and_fill_in_graph": 21, "graph_build": 5}
+    rows |= {"while_pass": 5, "pin_4_mib": 2000, "both_ways_4_mib": 86, "pack_1_mib": 100}
+    for memory, rate in (("pinned", 50e3), ("pageable", 10e3)):
+        for way, size in itertools.product(("upload", "download"), (4, 2**24)):
+            rows[f"{memory} {way} {size}"] = 2 * LATENCY + 2 + size / rate
+    return Tracing(Prices(rows), Prices(rows), 1, 0)
+
+
+def record(folder, program):
+    """Leaves the files that our tracer would."""
+    functions, kernels = (
+        defaultdict(itertools.count(1).__next__),
+        defaultdict(itertools.count(1).__next__),
+    )
+    calls = [
+        (round(1e3 * start), round(1e3 * end), functions[name], thread, correlation, 0)
+        for name, start, end, thread, correlation in program.calls
+    ]
+    work = []
+    for kind, name, start, end, stream, correlation, size in program.work:
+        what = (
+            (kernels[name], 0, 0, 0)
+            if kind == "kernel"
+            else (0, 0, 1 + (name[0] == "DtoH"), name[1])
+        )
+        work.append((round(1e3 * start), round(1e3 * end), size, correlation, stream, *what))
+    notes = [f"process\t{program.process}\t"]
+    notes += [f"function\t{number}\t{name}" for name, number in functions.items()]
+    notes += [f"kernel\t{number}\t{name}" for name, number in kernels.items()]
+    folder.mkdir()
+    (folder / "notes").write_text("".join(f"{line}\n" for line in notes))
+    np.array(calls, RAW_CALL).tofile(folder / "calls")
+    np.array(work, RAW_WORK).tofile(folder / "work")
+    return Recording(folder)
+
+
+def save_as_own(path, program):
+    recording = record(path.with_name(f"{path.name}.raw"), program)
+    write_trace(path, Run(program.now, prices()), [recording])
     return path

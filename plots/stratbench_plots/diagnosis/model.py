@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 SCHEMA = 1
+MOST_SPANS = 2000
 OWN_TRACER = "stratbench"
 
 

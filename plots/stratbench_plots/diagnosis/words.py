@@ -2,7 +2,14 @@
 
 import math
 
-from stratbench_plots.diagnosis.model import OWN_TRACER, Activity, Change, Diagnosis, Loop, ThinKernel
+from stratbench_plots.diagnosis.model import (
+    OWN_TRACER,
+    Activity,
+    Change,
+    Diagnosis,
+    Loop,
+    ThinKernel,
+)
 from stratbench_plots.quantities import axis_value, counted, digits, duration, times
 
 PART_TITLES = {
@@ -14,7 +21,13 @@ PART_TITLES = {
     "other_calls": "other CUDA calls",
     "host": "the host's own code",
 }
-_COUNTED = {"kernels": "kernel", "copies": "copy", "waits": "wait", "allocation": "allocation call"}
+_COUNTED = {
+    "kernels": "kernel",
+    "copies": "copy",
+    "fills": "fill",
+    "waits": "wait",
+    "allocation": "allocation call",
+}
 NO_LOOP = "No loop was found: nothing that the GPU was asked to do repeats often enough."
 
 
@@ -27,10 +40,16 @@ def _about(count: float, noun: str) -> str:
     return f"{shown} {noun}" if shown == "1" else f"{shown} {noun.replace('copy', 'copie')}s"
 
 
+def passes(count: int) -> str:
+    return "One pass" if count == 1 else f"{count:,} passes"
+
+
 def title(diagnosis: Diagnosis, loop: Loop) -> str:
     where = f" in process {loop.process}" if len(diagnosis.traced_us) > 1 else ""
     run = duration(diagnosis.traced_us[loop.process])
-    whole = f"the run's {run}" if diagnosis.recorded_by == OWN_TRACER else f"the {run} that were traced"
+    whole = (
+        f"the run's {run}" if diagnosis.recorded_by == OWN_TRACER else f"the {run} that were traced"
+    )
     return (
         f"Loop {diagnosis.loops.index(loop) + 1}{where}: {loop.passes:,} passes of "
         f"{duration(loop.pass_us)}, {percent(loop.share)} of {whole}"
@@ -39,7 +58,7 @@ def title(diagnosis: Diagnosis, loop: Loop) -> str:
 
 def contents(loop: Loop) -> str:
     held = [_about(n, _COUNTED[part]) for part, n in loop.counts.items() if n >= 0.005]
-    *first, last = held or ["only fills"]
+    *first, last = held or ["nothing that was traced"]
     return f"A pass has {', '.join(first)}{' and ' * bool(first)}{last}."
 
 
@@ -95,7 +114,9 @@ def for_the_run(loop: Loop, change: Change) -> str:
 
 
 def pointers(change: Change) -> str:
-    return f"See {' and '.join(change.shown_by)}, and `stratbench show {' '.join(change.studies)}`."
+    return (
+        f"See {' and '.join(change.shown_by)}, and run: stratbench show {' '.join(change.studies)}"
+    )
 
 
 def nothing_to_change(loop: Loop) -> str:
@@ -122,7 +143,9 @@ def no_prediction(loop: Loop) -> str:
 
 def distortion(diagnosis: Diagnosis) -> str:
     if diagnosis.recorded_by == OWN_TRACER:
-        return "These are estimates, from one trace and this machine's prices. Measure what you change."
+        return (
+            "These are estimates, from one trace and the machine's prices, so measure the change."
+        )
     return (
         f"These are times under {diagnosis.recorded_by}, which slows every call. Launches, waits "
         "and the host's code take less without it."

@@ -1,13 +1,14 @@
 """Puts a diagnosis in a folder, as JSON and as one page."""
 
 import json
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 
 from stratbench_plots.diagnosis import words
-from stratbench_plots.diagnosis.model import SCHEMA, Diagnosis, Loop
+from stratbench_plots.diagnosis.model import MOST_SPANS, SCHEMA, Diagnosis, Loop, Span
 from stratbench_plots.diagnosis.timeline import draw_timelines
 from stratbench_plots.errors import BadInputError
 from stratbench_plots.quantities import digits, duration
@@ -21,12 +22,20 @@ _MOST_LOOPS = 16
 
 
 def _picture_of(loop: Loop) -> Picture:
-    panels = {"One pass, as it is": loop.timeline}
+    panels = {"One pass as it is": loop.timeline}
     if loop.timeline_after:
-        passes = "One pass" if loop.passes_after == 1 else f"{loop.passes_after:,} passes"
-        panels[f"{passes} after {loop.changes[0].name}, at the slow end of its range"] = (
-            loop.timeline_after
+        # Beside a batch of quicker passes, a single slow one would look like the shorter.
+        length, batch = (max(s.end_us for s in t) for t in (loop.timeline, loop.timeline_after))
+        shown = (
+            min(math.ceil(batch / length), loop.passes_after, MOST_SPANS // len(loop.timeline)) or 1
         )
+        spans = [
+            Span(each.lane, each.part, each.start_us + k * length, each.end_us + k * length)
+            for k in range(shown)
+            for each in loop.timeline
+        ]
+        after = f"{words.passes(loop.passes_after)} after {loop.changes[0].name}, at its slowest"
+        panels = {f"{words.passes(shown)} as it is": spans, after: loop.timeline_after}
     return Picture("timeline", "What the host and the GPU do in a pass", draw_timelines(panels))
 
 

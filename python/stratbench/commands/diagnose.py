@@ -15,6 +15,7 @@ from stratbench.diagnosis.recording import Recording
 from stratbench.diagnosis.trace_file import Run, TraceFile, is_own_trace, write_trace
 from stratbench.diagnosis.tracer import NoPricesError, Tracer, run_as_it_is
 from stratbench.printing import note, say
+from stratbench.running.ranks import own_rank
 from stratbench_plots.diagnosis.model import Diagnosis
 from stratbench_plots.diagnosis.terminal import screen
 from stratbench_plots.diagnosis.write import refuse_foreign_files, write_diagnosis
@@ -104,10 +105,14 @@ def _run_of(
         return Run(duration_us, tracer.prices(recordings[0].gpu, host_only), "", sharing)
     except NoPricesError as error:
         return Run(duration_us, None, str(error), sharing)
+    except KeyboardInterrupt:
+        return Run(duration_us, None, "that was interrupted", sharing)
 
 
 def diagnose_program(program: Program, folder: Path) -> int:
     """Standard output is the program's own, so all that is said goes to standard error."""
+    if rank := own_rank():
+        folder /= f"rank-{rank.number}"
     path = folder / "trace.zip"
     refuse_foreign_files(folder)
     if path.exists() and not is_own_trace(path):
@@ -129,6 +134,8 @@ def diagnose_program(program: Program, folder: Path) -> int:
             note("The tracing ended before the program did, so the run counts only until then.")
         wants_again = program.twice and status == 0 and not cuts
         again = _trace_again(program, tracer, raw / "again", working) if wants_again else []
-        write_trace(path, _run_of(tracer, working, end_us - 1e6 * start, bool(again)), working, again)
+        write_trace(
+            path, _run_of(tracer, working, end_us - 1e6 * start, bool(again)), working, again
+        )
     _tell(diagnosis_of(path), folder, note)
     return status

@@ -70,7 +70,9 @@ def _one_screen(
     return summary(shown, title, warning_lines(measured), [f"Detail: {command}", *ending])
 
 
-def run(request: Request, folder: Path, resume: bool, effort: Effort, detail: bool, explain: bool) -> int:
+def run(
+    request: Request, folder: Path, resume: bool, effort: Effort, detail: bool, explain: bool
+) -> int:
     plans = request.plans()
     tracer = Tracer.find() if explain else None
     machine = plans[0].description or describe(plans[0].binary, request.to_declare)

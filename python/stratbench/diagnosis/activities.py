@@ -1,5 +1,6 @@
 """Adds up the GPU's work by kernel, and by the direction of a copy."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -18,8 +19,10 @@ _NAMES_OF_COPIES = {
 
 def short_name(signature: str) -> str:
     """A kernel's name without its namespaces, template arguments and parameters."""
-    name = signature.replace("(anonymous namespace)::", "").replace("<unnamed>::", "")
-    name = name.removeprefix("void ").partition("<")[0].partition("(")[0].rpartition("::")[2]
+    name = signature[:20_000].replace("(anonymous namespace)::", "").replace("<unnamed>::", "")
+    while (shorter := re.sub(r"<[^<>]*>", "", name)) != name:
+        name = shorter
+    name = re.split("::| ", name.partition("<")[0].partition("(")[0].strip())[-1]
     return (name.strip() or signature)[:200].encode(errors="replace").decode()
 
 

@@ -48,7 +48,7 @@ REMEDIES = {
         _LADDER, "reduce_loop", "round trips",
     ),
     "graph": Remedy(
-        "Launch the kernels as a CUDA graph, with 16 short passes in one if nothing is read between",
+        "Launch the kernels as a CUDA graph, of up to 16 passes between reads",
         "Every pass launches the same kernels, and whatever varies is in device memory.",
         _LADDER, "launches", "round trips",
     ),

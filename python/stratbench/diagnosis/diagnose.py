@@ -1,57 +1,23 @@
 """Puts together what is known of each loop of a trace."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from stratbench.diagnosis.activities import activities, kernels
-from stratbench.diagnosis.changes import REMEDIES, fitting_changes, is_worthwhile
+from stratbench.diagnosis.as_traced import as_traced, change_of
 from stratbench.diagnosis.loops import find_loops
-from stratbench.diagnosis.passes import PARTS, Passes
 from stratbench.diagnosis.overhead import lines_of_parts, untraced_parts
+from stratbench.diagnosis.passes import Passes
 from stratbench.diagnosis.prediction import Prediction
 from stratbench.diagnosis.prices import Tracing
 from stratbench.diagnosis.simulation import timeline
+from stratbench.diagnosis.trace import Table, Trace
 from stratbench.diagnosis.trace_file import OwnTrace, Run
 from stratbench.diagnosis.typical import typical_pass
-from stratbench.diagnosis.trace import Call, Table, Trace, Work
-from stratbench_plots.diagnosis.model import OWN_TRACER, Change, Diagnosis, Loop, Span, ThinKernel
+from stratbench_plots.diagnosis.model import OWN_TRACER, Change, Diagnosis, Loop
 
 _LEAST_SHARE = 0.05
-_MOST_SPANS = 2000
-
-
-def _thin_kernels(passes: Passes) -> Iterator[ThinKernel]:
-    """Beside other streams a kernel need not fill the GPU, and one of NCCL's is meant not to."""
-    few = max((passes.trace.multiprocessors or 0) // 8, 2)
-    for kernel, blocks in kernels(passes.trace, passes.is_work(Work.KERNEL), passes.timed):
-        # A short kernel is little but its launch, however many blocks it has.
-        is_long = kernel.time_us >= 20 * kernel.count and is_worthwhile(kernel.time_us, passes)
-        is_alone = passes.streams == 1 and not kernel.name.startswith("nccl")
-        if 0 < blocks <= few and is_long and is_alone:
-            yield ThinKernel(kernel.name, blocks, min(kernel.time_us, passes.duration))
-
-
-def _timeline(passes: Passes) -> list[Span]:
-    """The pass of median length, as far as a figure can show it."""
-    median = np.argsort(passes.ends - passes.starts, kind="stable")[passes.timed // 2]
-    start, end = float(passes.starts[median]), float(passes.ends[median])
-    work, calls = passes.trace.work, passes.trace.calls
-
-    def within(table: Table) -> Table:
-        rows = table[(table["end"] > start) & (table["start"] < end)]
-        return rows[np.argsort(rows["start"], kind="stable")[:_MOST_SPANS]]
-
-    def span(lane: str, part: str, row: np.void) -> Span:
-        first, last = max(float(row["start"]), start), min(float(row["end"]), end)
-        return Span(lane, part, first - start, last - start)
-
-    of_call = {kind: part for part, (_, kinds) in PARTS.items() for kind in kinds}
-    of_work = {kind: part for part, (kinds, _) in PARTS.items() for kind in kinds}
-    spans = [span("host", of_call[Call(row["kind"])], row) for row in within(calls)]
-    spans += [span("GPU", of_work[Work(row["kind"])], row) for row in within(work)]
-    return sorted(spans, key=lambda each: each.start_us)[:_MOST_SPANS]
 
 
 def _why_model_does_not_apply(passes: Passes, has_own_pace: bool) -> str:
@@ -60,37 +26,6 @@ def _why_model_does_not_apply(passes: Passes, has_own_pace: bool) -> str:
     if passes.devices > 1:
         return "the loop uses several GPUs"
     return "the loop uses several streams" if passes.streams > 1 else ""
-
-
-def _as_traced(passes: Passes, declined: str) -> Loop:
-    return Loop(
-        process=passes.trace.process,
-        passes=passes.loop.passes,
-        pass_us=passes.duration,
-        parts_us=passes.parts,
-        counts={
-            "kernels": passes.count(passes.is_work(Work.KERNEL)),
-            "copies": passes.count(passes.is_work(Work.UPLOAD, Work.DOWNLOAD, Work.DEVICE_COPY)),
-            "waits": passes.count(passes.is_call(Call.WAIT)),
-            "allocation": passes.count(passes.is_call(Call.ALLOCATION, Call.POOLED_ALLOCATION)),
-        },
-        heaviest=activities(passes.trace, passes.is_work(*Work), passes.timed)[:8],
-        is_whole=passes.is_whole,
-        declined=declined,
-        changes=[_change([name], time) for name, time in fitting_changes(passes).items()],
-        thin_kernels=list(_thin_kernels(passes)),
-        timeline=_timeline(passes),
-    )
-
-
-def _change(names: Sequence[str], addresses_us: float) -> Change:
-    remedies = [REMEDIES[name] for name in names]
-    return Change(
-        "+".join(names), ". ".join(each.does for each in remedies), addresses_us,
-        " ".join(each.needs for each in remedies),
-        list(dict.fromkeys(each.shown_by for each in remedies)),
-        list(dict.fromkeys(each.study for each in remedies)),
-    )  # fmt: skip
 
 
 def _priced(loop: Loop, passes: Passes, tracing: Tracing, second_run: Table | None) -> Loop:
@@ -110,7 +45,7 @@ def _priced(loop: Loop, passes: Passes, tracing: Tracing, second_run: Table | No
     predicted = prediction.changes()
     changes = [
         replace(
-            _change(each.changes, loop.pass_us - each.low_us),
+            change_of(each.changes, loop.pass_us - each.low_us),
             low_us=each.low_us, high_us=each.high_us, one_off_us=each.one_off_us,
         )
         for each in predicted
@@ -118,7 +53,7 @@ def _priced(loop: Loop, passes: Passes, tracing: Tracing, second_run: Table | No
     loop = replace(loop, changes=changes, timeline=timeline(prediction.as_it_is, tracing.plain))
     if not predicted:
         return loop
-    script = predicted[0].script
+    script = prediction.script_after(predicted[0].changes)
     return replace(loop, timeline_after=timeline(script, tracing.plain), passes_after=script.passes)
 
 
@@ -146,7 +81,7 @@ def diagnose_profile(traces: Iterable[Trace], profiler: str) -> Diagnosis:
     for trace in filter(_has_work, traces):
         durations[trace.process] = trace.duration
         distorts = f"{profiler} distorts the times too much"
-        found = (_as_traced(passes, why or distorts) for passes, why in _passes_in(trace))
+        found = (as_traced(passes, why or distorts) for passes, why in _passes_in(trace))
         loops += _that_matter(found, trace.duration, trace.duration)
     return Diagnosis(profiler, durations, sorted(loops, key=lambda loop: -loop.time_us))
 
@@ -157,7 +92,10 @@ def _why_not_for_process(own: OwnTrace, run: Run) -> str:
         return f"the prices could not be measured: {run.why_no_prices}"
     if own.shares_gpu:
         return "several processes use the same GPU"
-    if any("Managed" in trace.functions.get(each, "") for each in np.unique(trace.calls["function"]).tolist()):
+    if any(
+        "Managed" in trace.functions.get(each, "")
+        for each in np.unique(trace.calls["function"]).tolist()
+    ):
         return "the program uses managed memory, whose page faults a trace does not show"
     return ""
 
@@ -168,7 +106,7 @@ def diagnose_own(traces: Iterable[OwnTrace], run: Run) -> Diagnosis:
         found, overhead_us = [], 0.0
         for passes, why in _passes_in(own.trace):
             lost = "" if passes.is_whole else "the trace lacks some of the GPU's work"
-            loop = _as_traced(passes, why or lost or _why_not_for_process(own, run))
+            loop = as_traced(passes, why or lost or _why_not_for_process(own, run))
             if run.prices:
                 loop = _priced(loop, passes, run.prices, own.second_run)
             overhead_us += loop.passes * passes.duration - loop.time_us

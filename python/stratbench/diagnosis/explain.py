@@ -22,7 +22,11 @@ from stratbench_plots.quantities import counted, duration
 
 _MOST_ACTIVITIES = 6
 _SECONDS = 600
-_COUNTED = {Call.WAIT: "wait", Call.GRAPH_LAUNCH: "graph launch", Call.ALLOCATION: "allocation call"}
+_COUNTED = {
+    Call.WAIT: "wait",
+    Call.GRAPH_LAUNCH: "graph launch",
+    Call.ALLOCATION: "allocation call",
+}
 
 
 def lines_of_run(trace: Trace, start_us: float, end_us: float) -> Iterator[str]:
@@ -30,8 +34,14 @@ def lines_of_run(trace: Trace, start_us: float, end_us: float) -> Iterator[str]:
     is_work = is_call[trace.call_of_work] & (trace.call_of_work >= 0)
     kinds = Counter(trace.calls["kind"][is_call].tolist())
     busy = Spans.of(trace.work, is_work).time_within(np.zeros(1), np.full(1, np.inf))
-    calls = [counted(kinds[k], noun).replace("launchs", "launches") for k, noun in _COUNTED.items() if kinds[k]]
-    yield "; ".join([f"the GPU is busy for {duration(busy)}" if busy else "no work for the GPU", *calls])
+    calls = [
+        counted(kinds[k], noun).replace("launchs", "launches")
+        for k, noun in _COUNTED.items()
+        if kinds[k]
+    ]
+    yield "; ".join(
+        [f"the GPU is busy for {duration(busy)}" if busy else "no work for the GPU", *calls]
+    )
     found = activities(trace, is_work, 1)
     for each in found[:_MOST_ACTIVITIES]:
         yield f"  {duration(each.time_us):>10}  {round(each.count):>6,} x {activity(each)}"

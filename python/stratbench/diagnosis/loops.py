@@ -91,8 +91,10 @@ def _steps_at(trace: Trace, first_work: Indices, end_work: Indices) -> Steps:
 
 
 def _all_steps(trace: Trace) -> Steps:
-    first_work = np.flatnonzero(np.diff(trace.call_of_work, prepend=-1))
-    return _steps_at(trace, first_work, np.r_[first_work[1:], len(trace.work)][: len(first_work)])
+    first_work = np.flatnonzero(np.diff(trace.call_of_work, prepend=-1)).astype(np.int32)
+    return _steps_at(
+        trace, first_work, np.r_[first_work[1:], np.int32(len(trace.work))][: len(first_work)]
+    )
 
 
 def _likely_periods(code: _Codes) -> list[int]:

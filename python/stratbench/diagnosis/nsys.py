@@ -17,6 +17,7 @@ _TABLE = "CUPTI_ACTIVITY_KIND_"
 # Above its lowest 24 bits, which are the thread, an id holds the process and then its machine.
 _THREAD_BITS = 24
 _MASK = 2**_THREAD_BITS - 1
+_ID_MASK = 2**32 - 1
 _WAY = (
     f"CASE WHEN copyKind IN (1, 3) THEN {Work.UPLOAD:d} "
     f"WHEN copyKind IN (2, 4) THEN {Work.DOWNLOAD:d} ELSE {Work.DEVICE_COPY:d} END"
@@ -78,8 +79,8 @@ class _Export:
     def _calls(self, process: int) -> Table:
         rows = self._rows(
             f"SELECT start / 1e3, end / 1e3, {self._kind_of_call}, "
-            f"globalTid, IFNULL(correlationId, -1) FROM {_TABLE}RUNTIME "
-            f"WHERE globalTid >> {_THREAD_BITS} = ?",
+            f"globalTid & {_MASK}, IFNULL(correlationId, -1) & {_ID_MASK} "
+            f"FROM {_TABLE}RUNTIME WHERE globalTid >> {_THREAD_BITS} = ?",
             (process >> _THREAD_BITS,),
         )
         return np.fromiter(rows, CALL_ROW)
@@ -89,8 +90,8 @@ class _Export:
         for name in self._work_tables:
             kind, rest = _WORK_COLUMNS[name]
             queries.append(
-                f"SELECT start / 1e3, end / 1e3, {kind}, IFNULL(correlationId, -2), deviceId, "
-                f"streamId, {rest} FROM {_TABLE}{name} WHERE globalPid = :process"
+                f"SELECT start / 1e3, end / 1e3, {kind}, IFNULL(correlationId, -2) & {_ID_MASK}, "
+                f"deviceId, streamId, {rest} FROM {_TABLE}{name} WHERE globalPid = :process"
             )
         return np.fromiter(self._rows(" UNION ALL ".join(queries), {"process": process}), WORK_ROW)
 

@@ -55,7 +55,7 @@ class Passes:
         self.first_calls, self.end_calls = steps.call[firsts - 1] + 1, steps.call[lasts] + 1
         self.starts, self.ends = steps.finished[firsts - 1], steps.finished[lasts]
         self.timed = len(firsts)
-        self._stretches = Spans.covering(self.starts, self.ends)
+        self._stretches = Spans.covering(self.starts.copy(), self.ends.copy())
         self.duration = float((self.ends - self.starts).mean())
 
         own = rows_in(len(steps.call), firsts, lasts + 1)

@@ -38,8 +38,6 @@ class Predicted:
     low_us: float
     high_us: float
     one_off_us: float
-    script: Script
-    """At its worst."""
 
     @property
     def rank(self) -> float:
@@ -85,23 +83,33 @@ class Prediction:
             for at_worst in (False, True)
         )
         low = pass_time(best.script(self._typical.ops), prices)
-        script = worst.script(self._typical.ops)
-        high = pass_time(script, prices) + max(self._unexplained_us, 0)
+        high = pass_time(worst.script(self._typical.ops), prices) + max(self._unexplained_us, 0)
         if "check_every" in names:
             high *= float(np.ceil(entries / BATCH).sum() * BATCH / entries.sum())
         # Each time that the loop is entered, its first pass finds the GPU idle.
         high += (self.pass_us if "overlap" in names else prices["launch_and_wait"]) / length
         low *= min(self.pass_us / self._simulated_us, 1)
         ordered = tuple(name for name in REMEDIES if name in names)
-        return Predicted(ordered, min(low, high), high, worst.one_off_us, script)
+        return Predicted(ordered, min(low, high), high, worst.one_off_us)
+
+    def script_after(self, changes: Iterable[str]) -> Script:
+        """At its worst, and with no more passes than a figure can show."""
+        is_from_python = self._passes.trace.is_from_python
+        rewrite = Rewrite(self._pricing, frozenset(changes), True, BATCH, is_from_python)
+        return rewrite.script(self._typical.ops)
 
     def _best_together(self, alone: list[Predicted]) -> Predicted | None:
         """Adds one change at a time, for as long as that is worth the trouble."""
+
+        def beats_its_parts(whole: Predicted) -> bool:
+            parts = (each for each in alone if each.changes[0] in whole.changes)
+            return all(whole.high_us < each.high_us for each in parts)
 
         def grown(found: Predicted) -> Predicted:
             sets = ({*found.changes, *each.changes} for each in alone)
             legal = [s for s in sets if not any(pair <= s for pair in _ALTERNATIVES)]
             more = [self._after(each) for each in legal if len(each) > len(found.changes)]
+            more = [each for each in more if beats_its_parts(each)]
             best = min(more, key=lambda each: each.rank, default=found)
             return grown(best) if best.rank < found.rank else found
 

@@ -62,6 +62,13 @@ class Prices:
         return max(self._beyond("launch_and_read", "launch_and_wait") - read, 0)
 
     @property
+    def copy_engine_nap(self) -> float:
+        """A copy engine that finds a kernel still running looks again only after this long."""
+        read = self.copy(Work.DOWNLOAD, _SMALLEST_COPY, pageable=True)
+        calls = self["queued_launch"] + self["idle_wait"]
+        return max(self["short_and_read"] - calls - read - 2 * self.latency, 0)
+
+    @property
     def from_copy_engine(self) -> float:
         there_and_back = self._beyond("long_and_copy_in_stream", "long_in_stream")
         copy = self.copy(Work.DOWNLOAD, _SMALLEST_COPY)

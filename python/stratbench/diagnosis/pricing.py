@@ -78,7 +78,9 @@ class Pricing:
             return Action("copies", host, op.work, self.copy_time(op), holds)
         if op.kind == Call.GRAPH_LAUNCH:
             if self.is_traced:
-                return Action("launches", op.call_us, Work.KERNEL, op.span_us + self.prices.graph_step)
+                return Action(
+                    "launches", op.call_us, Work.KERNEL, op.span_us + self.prices.graph_step
+                )
             return self.graph(min(self.node(op), op.span_us))
         if op.work is not None:
             gpu = self.node(op) + self.prices.stream_step - self.prices["graph_node"]

@@ -83,7 +83,9 @@ class Recording:
 
     def shares_gpu_with(self, other: "Recording") -> bool:
         def starts_before_end_of(one: Recording, two: Recording) -> bool:
-            return bool(one._end_of_work(False)["start"].sum() < two._end_of_work(True)["end"].sum())
+            return bool(
+                one._end_of_work(False)["start"].sum() < two._end_of_work(True)["end"].sum()
+            )
 
         at_once = starts_before_end_of(self, other) and starts_before_end_of(other, self)
         return other is not self and at_once and self.gpu == other.gpu

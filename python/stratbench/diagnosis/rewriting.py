@@ -102,7 +102,8 @@ def fitting(ops: Sequence[Op]) -> list[str]:
         "while_graph": only_reads and all(map(_is_scalar, copies)) and not allocates,
         "pin": any(op.pageable and _is_large(op) for op in ops),
         "batch_copies": any(
-            is_run for is_run, _ in _runs_of_pieces(_from_the_last_read(ops) * (1 if has_kernels else 3))
+            is_run
+            for is_run, _ in _runs_of_pieces(_from_the_last_read(ops) * (1 if has_kernels else 3))
         ),
         "hoist_allocation": allocates,
         "overlap": len(large_ways) + has_kernels >= 2 and bool(large_ways),
@@ -138,7 +139,11 @@ class Rewrite:
         buffers = _STREAMS if "overlap" in self.changes else 1
         prices = self.pricing.prices
         self.one_off_us += buffers * sum(prices.pinning(op.size) for op in ops if is_changed(op))
-        return [replace(op, pageable=False, work_us=0) if is_changed(op) else op for op in ops]
+        # A pageable download leaves its bytes in the CPU's cache. A pinned one does not.
+        fetched = sum(op.size for op in ops if is_changed(op) and op.work == Work.DOWNLOAD)
+        slower = self.at_worst * min(prices.packing(fetched), sum(op.pause_us for op in ops))
+        pinned = (replace(op, pageable=False, work_us=0) if is_changed(op) else op for op in ops)
+        return [Op(None, slower, slower, slower), *pinned]
 
     def _batched(self, ops: Ops) -> Ops:
         merged: Ops = []
@@ -165,7 +170,9 @@ class Rewrite:
         last = max(place for place, op in enumerate(ops) if _is_read(op))
         kept = [ops[last], *(op for op in ops[last + 1 : last + 2] if op.kind == Call.WAIT)]
         return [
-            replace(op, pause_us=op.pause_us - self._gone(op).pause_us, most_own_us=0, least_own_us=0)
+            replace(
+                op, pause_us=op.pause_us - self._gone(op).pause_us, most_own_us=0, least_own_us=0
+            )
             for op in kept
         ]
 
@@ -205,7 +212,9 @@ class Rewrite:
         slower = self.pricing.prices.both_ways if self.at_worst and len(ways) > 1 else 1
         queued = [replace(op, function="Async", call_us=0) if op.crosses_link else op for op in ops]
         actions = [
-            replace(each, stream=stream, gpu_us=each.gpu_us * (slower if each.part == "copies" else 1))
+            replace(
+                each, stream=stream, gpu_us=each.gpu_us * (slower if each.part == "copies" else 1)
+            )
             for stream in range(_STREAMS)
             for each in self.pricing.as_it_is(queued)
         ]

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from stratbench.diagnosis.prices import Prices
 from stratbench.diagnosis.trace import Work
-from stratbench_plots.diagnosis.model import Span
+from stratbench_plots.diagnosis.model import MOST_SPANS, Span
 
-_MOST_SPANS = 2000
+_NEVER_NAPS_US, _ALWAYS_NAPS_US = 0.6, 1.1
+"""How far ahead of a kernel's end a copy must come to find it running. Between, it varies."""
 
 
 @dataclass(frozen=True)
@@ -34,20 +35,24 @@ class _Machine:
     def __init__(self, prices: Prices) -> None:
         self.host = self.gpu = 0.0
         self.spans: list[Span] = []
-        self._latency = prices.latency
+        self._latency, self._nap = prices.latency, prices.copy_engine_nap
         self._to_copies, self._from_copies = prices.to_copy_engine, prices.from_copy_engine
         self._streams: dict[int, tuple[float, Work]] = defaultdict(lambda: (0.0, Work.KERNEL))
         self._engines: dict[Work, float] = defaultdict(float)
 
     def _note(self, lane: str, part: str, start: float, end: float) -> None:
-        if part != "host" and len(self.spans) < _MOST_SPANS:
+        if part != "host" and len(self.spans) < MOST_SPANS:
             self.spans.append(Span(lane, part, start, end))
 
     def _queue(self, action: Action, engine: Work) -> None:
         free, last_engine = self._streams[action.stream]
+        arrival = self.host + self._latency
         if engine != last_engine:
+            if last_engine == Work.KERNEL:
+                early = (free - arrival - _NEVER_NAPS_US) / (_ALWAYS_NAPS_US - _NEVER_NAPS_US)
+                arrival += self._nap * min(max(early, 0), 1)
             free += self._from_copies if engine == Work.KERNEL else self._to_copies
-        start = max(self.host + self._latency, free, self._engines[engine])
+        start = max(arrival, free, self._engines[engine])
         end = self._engines[engine] = start + action.gpu_us
         self._streams[action.stream] = (end, engine)
         self.gpu = max(self.gpu, end)

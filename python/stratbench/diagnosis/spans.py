@@ -17,10 +17,12 @@ class Spans:
 
     @staticmethod
     def covering(starts: Floats, ends: Floats) -> "Spans":
-        order = np.argsort(starts, kind="stable")
-        starts, reached = starts[order], np.maximum.accumulate(ends[order])
-        is_first = np.r_[True, starts[1:] > reached[:-1]][: len(starts)]
-        return Spans(starts[is_first], reached[np.roll(is_first, -1)])
+        """Sorts both in place. However they are paired, a gap lies where as many have ended as
+        have started."""
+        starts.sort(kind="stable")
+        ends.sort(kind="stable")
+        is_first = np.r_[True, starts[1:] > ends[:-1]][: len(starts)]
+        return Spans(starts[is_first], ends[np.roll(is_first, -1)])
 
     @staticmethod
     def of(table: Table, wanted: NDArray[np.bool_]) -> "Spans":

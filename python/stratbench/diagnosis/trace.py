@@ -6,13 +6,14 @@ A trace may have millions of rows, so each table is one NumPy array. Times are i
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 Table = NDArray[np.void]
 Floats = NDArray[np.float64]
-Indices = NDArray[np.intp]
+Indices = NDArray[np.signedinteger[Any]]
 
 
 class Call(IntEnum):
@@ -35,11 +36,11 @@ class Work(IntEnum):
 
 
 CALL_ROW = np.dtype(
-    [("start", "f8"), ("end", "f8"), ("kind", "i1"), ("thread", "i8"), ("correlation", "i8")]
+    [("start", "f8"), ("end", "f8"), ("kind", "i1"), ("thread", "i4"), ("correlation", "u4")]
 )
 WORK_ROW = np.dtype(
     [
-        *(("start", "f8"), ("end", "f8"), ("kind", "i1"), ("correlation", "i8")),
+        *(("start", "f8"), ("end", "f8"), ("kind", "i1"), ("correlation", "u4")),
         *(("device", "i2"), ("stream", "i4"), ("name", "i4")),
         *(("size", "i8"), ("pageable", "?")),
     ]
@@ -131,11 +132,12 @@ def runs_of(flags: NDArray[np.bool_]) -> tuple[Indices, Indices]:
 
 def rows_in(size: int, firsts: Indices, ends: Indices) -> NDArray[np.bool_]:
     """Whether each row is in one of these ranges, which leave out their ends."""
-    edges = np.bincount(firsts, minlength=size + 1) - np.bincount(ends, minlength=size + 1)
-    return np.cumsum(edges[:size]) > 0
+    edges = np.bincount(firsts, minlength=size + 1)
+    edges -= np.bincount(ends, minlength=size + 1)
+    return np.asarray(np.cumsum(edges, out=edges)[:size] > 0)
 
 
-def _owners(calls: Table, correlations: NDArray[np.int64]) -> Indices:
+def _owners(calls: Table, correlations: NDArray[np.uint32]) -> Indices:
     """For each of these ids, the row of its call, or -1."""
     if not len(calls):
         return np.full(len(correlations), -1)
@@ -147,6 +149,8 @@ def _owners(calls: Table, correlations: NDArray[np.int64]) -> Indices:
 
 def _in_order(table: Table, order: Indices) -> Table:
     """A column at a time, so that a large table is never held twice."""
+    if len(order) == len(table) and (order[1:] > order[:-1]).all():
+        return table
     for column in table.dtype.names or ():
         table[column][: len(order)] = table[column][order]
     return table[: len(order)]
@@ -169,4 +173,4 @@ def assemble(calls: Table, work: Table) -> tuple[Table, Table, Indices]:
     calls, kept = _in_order(calls, stays), kept[stays]
     owner = np.where(np.isin(owner, kept), np.searchsorted(kept, owner), -1)
     order = np.lexsort((work["start"], owner))
-    return calls, _in_order(work, order), owner[order]
+    return calls, _in_order(work, order), owner[order].astype(np.int32)

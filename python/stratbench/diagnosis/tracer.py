@@ -1,5 +1,6 @@
 """Runs programs under the tracer, and measures the prices."""
 
+import ctypes
 import json
 import os
 import signal
@@ -44,6 +45,11 @@ class Tracer:
                 raise BadInputError(f"the build failed. See {home / 'build.log'}")
         if not tracer._is_built:
             raise BadInputError("tracing needs CUPTI, and the CUDA toolkit of this build has none")
+        try:
+            # The driver would fail to load it in silence.
+            ctypes.CDLL(str(tracer._library))
+        except OSError as error:
+            raise BadInputError(f"tracing needs CUPTI, which cannot be loaded: {error}") from None
         return tracer
 
     @property

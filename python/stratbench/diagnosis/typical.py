@@ -7,7 +7,7 @@ import numpy as np
 from stratbench.diagnosis.passes import Passes
 from stratbench.diagnosis.trace import Call, Floats, Indices, Table, Work
 
-_MOST_CALLS = 1_000_000
+_MOST_CALLS = 300_000
 _DISPATCH_US = {False: (0, 10), True: (25, 300)}
 """How much of the pause before a call surely goes when the call goes, and how much might. A
 library takes a few microseconds to make a call, and a Python framework takes tens."""
@@ -81,6 +81,8 @@ def _lines(passes: Passes, functions: Indices) -> list[str]:
 def _with_work(op: Op, passes: Passes, rows: Indices) -> Op:
     """`rows` are one call in each pass."""
     work, owners = passes.trace.work, passes.trace.call_of_work
+    # With another type of integer, each search would first convert all of the owners.
+    rows = rows.astype(owners.dtype)
     firsts, ends = np.searchsorted(owners, rows), np.searchsorted(owners, rows, "right")
     nodes = int(np.median(ends - firsts))
     if nodes == 0:
@@ -98,7 +100,7 @@ def _with_work(op: Op, passes: Passes, rows: Indices) -> Op:
 
 def _tails(passes: Passes, rows: Indices) -> Floats:
     calls, steps = passes.trace.calls, passes.loop.steps
-    earlier = steps.finished[np.searchsorted(steps.call, rows) - 1]
+    earlier = steps.finished[np.searchsorted(steps.call, rows.astype(np.int32)) - 1]
     tails = calls["end"][rows] - np.maximum(calls["start"][rows], earlier)
     return np.asarray(tails.clip(0).mean(axis=0))
 
@@ -110,18 +112,26 @@ def typical_pass(passes: Passes, second_run: Table | None) -> Typical:
     host = trace.calls if second_run is None else second_run
     pauses = (host["start"][rows] - host["end"][rows - 1]).clip(0)
     surely, perhaps = _DISPATCH_US[trace.is_from_python]
-    columns = zip(
-        trace.calls[rows[0]], pauses.mean(axis=0),
-        (pauses - surely).clip(0).mean(axis=0), (pauses - perhaps).clip(0).mean(axis=0),
+    times = np.c_[
+        pauses.mean(axis=0), (pauses - surely).clip(0).mean(axis=0),
+        (pauses - perhaps).clip(0).mean(axis=0),
         np.median(host["end"][rows] - host["start"][rows], axis=0), _tails(passes, rows),
-        _lines(passes, trace.calls["function"][rows[0]]), rows.T, strict=True,
-    )  # fmt: skip
-    ops = []
-    for call, pause, most, least, time, tail, line, own in columns:
-        times = map(float, (pause, most, least, time, tail))
-        function = trace.functions.get(int(call["function"]), "")
-        op = Op(Call(call["kind"]), *times, function=function, line=line)  # type: ignore[arg-type]
-        ops.append(_with_work(op, passes, own))
+    ].tolist()  # fmt: skip
+    calls = trace.calls[rows[0]]
+    ops: list[Op] = []
+    for place, line in enumerate(_lines(passes, calls["function"])):
+        function = trace.functions.get(int(calls["function"][place]), "")
+        op = replace(Op(Call(calls["kind"][place]), *times[place]), function=function, line=line)
+        op = _with_work(op, passes, rows[:, place])
+        # In a run of like copies, the tracer has taken the site of only a few.
+        if (
+            ops
+            and not line
+            and op.crosses_link
+            and (op.function, op.size) == (ops[-1].function, ops[-1].size)
+        ):
+            op = replace(op, line=ops[-1].line)
+        ops.append(op)
     by_host = host["start"][passes.end_calls - 1] - host["start"][passes.first_calls - 1]
     # A host that runs ahead of the GPU seems to finish its passes early.
     traced = max(float(by_host.mean()), passes.gpu_time)

@@ -98,7 +98,7 @@ TEST(OneExchange, GoesOnFromWhereTheLastLaunchEnded) {
 TEST(OneExchange, RefusesWhatItCannotHoldOrDidNotPlanFor) {
   using shipping::SolveTrial;
   EXPECT_THROW(OneExchangeGrid(SolveTrial({7681, 1, 1}, 1).job(), 1), TooLarge);
-  EXPECT_THROW(OneExchangeCluster(SolveTrial({2049, 1, 1}, 1).job(), 1), TooLarge);
+  EXPECT_THROW(OneExchangeCluster(SolveTrial({4097, 1, 1}, 1).job(), 2), TooLarge);
   EXPECT_THROW(OneExchangeGrid(SolveTrial({15'000, 15'000, 9}, 1).job(), 2), Unsupported);
   shipping::expect_a_stale_plan_to_be_refused<OneExchangeGrid>();
   shipping::expect_a_stale_plan_to_be_refused<OneExchangeCluster>();

@@ -13,6 +13,14 @@ struct uint3 {
   unsigned x, y, z;
 };
 
+struct alignas(16) double2 {
+  double x, y;
+};
+
+struct alignas(8) uint2 {
+  unsigned x, y;
+};
+
 struct alignas(16) uint4 {
   unsigned x, y, z, w;
 };
@@ -66,6 +74,10 @@ T over_lanes(const char* operation, unsigned mask, T value, Combine combine) {
 using std::fma;
 inline double rsqrt(double value) { return 1 / std::sqrt(value); }
 
+template <class T>
+T __ldcg(const T* address) {
+  return *address;
+}
 template <class T>
 T __ldg(const T* address) {
   return *address;

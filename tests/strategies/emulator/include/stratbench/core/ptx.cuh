@@ -8,6 +8,7 @@
 namespace stratbench {
 
 inline uint64_t device_nanoseconds() { return emulator::nanoseconds(); }
+inline double rough_reciprocal(double value) { return (1 + 0x1p-20) / value; }
 inline void sync_named_barrier(int threads) { emulator::sync_some_of_block(threads); }
 
 /// A store or a copy lands whole, after others have had a turn.
@@ -25,6 +26,8 @@ class ByteBarrier {
     while (phase_ % 2 == phase % 2) emulator::yield();
     if (phase_ != phase + 1) emulator::fault("a thread waited for another phase of an mbarrier");
   }
+
+  void wait_for_cluster(unsigned phase) const { wait(phase); }
 
   void store_in(unsigned block, double* place, double value) {
     emulator::yield();

@@ -1,13 +1,16 @@
 // Division for operands that are known to be ordinary: finite, and far from zero in the divisor.
 //
 // IEEE division on the GPU hides a branch for rare operands, which keeps the instructions round it
-// from overlapping. This one has none, and is within an ulp or two. All GPU strategies get it
-// alike.
+// from overlapping. This one has none, and is within an ulp or two.
 #pragma once
 
 #include <cuda_runtime.h>
 
-namespace stratbench::bench {
+#ifdef __CUDA_ARCH__
+#include <stratbench/core/ptx.cuh>
+#endif
+
+namespace stratbench {
 
 template <class Real>
 __host__ __device__ Real quotient(Real dividend, Real divisor) {
@@ -15,8 +18,7 @@ __host__ __device__ Real quotient(Real dividend, Real divisor) {
   if constexpr (sizeof(Real) == sizeof(float)) {
     return __fdividef(dividend, divisor);
   } else {
-    double rough = 0;
-    asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(rough) : "d"(divisor));
+    const double rough = rough_reciprocal(divisor);
     const double error = fma(-divisor, rough, 1.0);
     const double estimate = dividend * rough;
     return fma(estimate, fma(error, error, error), estimate);
@@ -26,4 +28,4 @@ __host__ __device__ Real quotient(Real dividend, Real divisor) {
 #endif
 }
 
-}  // namespace stratbench::bench
+}  // namespace stratbench
