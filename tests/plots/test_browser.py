@@ -50,8 +50,10 @@ def test_the_page_works_alone_and_fits_the_screen(page):
         "Prices",
     ]
     first_answer = page.locator("table").first.locator("td").nth(1)
-    assert first_answer.inner_text().startswith("Use ")
-    assert first_answer.bounding_box()["y"] < page.viewport_size["height"] - 100
+    assert " is best " in first_answer.inner_text()
+    gains = page.locator("img").first
+    assert gains.get_attribute("alt").count(" and ") > 13
+    assert gains.bounding_box()["y"] + gains.bounding_box()["height"] < page.viewport_size["height"]
 
     page.locator("table").first.get_by_role("link").first.click()
     section = page.locator(":target")

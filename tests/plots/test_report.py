@@ -16,7 +16,9 @@ from stratbench_plots.figures.maps import filled_grid
 from stratbench_plots.figures.style import assign_looks
 from stratbench_plots.reader import read_run
 from stratbench_plots.report.pictures import slug
-from stratbench_plots.words.rules import figures_of
+from stratbench_plots.words.answers import answer_of
+from stratbench_plots.words.phrases import ranges
+from stratbench_plots.words.rules import figure_of, when_it_holds
 from synthetic import crossing_at, flat, loaded, result, save, with_outliers
 
 HOSTILE = ["<script>alert(1)</script>", "=1+1", "a|b [x](http://x) $y^$ *z*", "../../up", "a@b:1"]
@@ -47,9 +49,10 @@ def test_names_from_a_file_stay_text(tmp_path):
         rows = list(csv.DictReader(file))
     assert {row["strategy"] for row in rows} == {*HOSTILE, "'=1+1", "broken"} - {"=1+1"}
     assert rows[0]["machine"] == "'@gpu<i>"
-    (picture,) = tmp_path.rglob("*.svg")
-    assert picture.parent.parent == tmp_path / "out"
-    assert HOSTILE[0] in "".join(ElementTree.parse(picture).getroot().itertext())
+    pictures = list(tmp_path.rglob("*.svg"))
+    assert [picture.parent.parent for picture in pictures] == [tmp_path / "out"] * 2
+    drawn = (text for each in pictures for text in ElementTree.parse(each).getroot().itertext())
+    assert HOSTILE[0] in "".join(drawn)
 
 
 def test_the_csv_has_every_row(tmp_path):
@@ -70,8 +73,9 @@ def test_several_gpus_stand_side_by_side(tmp_path):
     ]
     stratbench("report", *folders, cwd=tmp_path)
     markdown = all_pages(tmp_path / "stratbench-report")
-    assert "| Old | Use large. Nothing beats it for size 10 to 10,000,000. | Nothing," in markdown
-    assert "| New | Use small. Nothing beats it for size 10 to 1,000. | large wins for" in markdown
+    assert "| Old | large is best for a size of 10 to 10,000,000. |" in markdown
+    assert "| New | small is best for a size of 10 to 1,000. |" in markdown
+    assert "large wins for a size of 10,000 to 10,000,000." in markdown
     pictures = re.findall(r"\]\(\.\./(report_figures/.+?)\)", markdown)
     assert len(set(pictures)) == 2
     assert all((tmp_path / "stratbench-report" / path).is_file() for path in pictures)
@@ -102,10 +106,33 @@ def test_a_rule_of_thumb_follows_the_run(tmp_path):
         return findings[9]
 
     assert finding(flat(1)).outcome == "holds"
-    assert "2.00x faster" in figures_of(finding(flat(1)))
+    assert "reduction is 2.00x faster than two kernels at 1,000 sites." in figure_of(
+        finding(flat(1))
+    )
     assert finding(flat(2)).outcome == "does not hold"
     mixed = finding(lambda sites: 1 if sites > 10 else 3)
-    assert (mixed.outcome, mixed.depends_on) == ("depends", "sites")
+    assert when_it_holds(mixed) == "True at 1,000 sites (1 of 2 cases)."
+    assert figure_of(mixed) == "Thrust's reduction is 1.50x slower than two kernels at 10 sites."
+
+
+@settings(max_examples=30)
+@given(st.lists(st.booleans(), min_size=12, max_size=12))
+def test_a_rule_is_never_said_to_hold_around_a_point_at_which_it_fails(tmp_path_factory, wins):
+    points = [{"sites": 10**n, "mode": mode} for n in range(4) for mode in ("a", "b", "c")]
+    laws = {"two_kernels": flat(2), "thrust": lambda **at: 1 if wins[points.index(at)] else 3}
+    raw = result(laws, points, name="reduce_loop", noise=0)
+    finding = weigh_rules(read_run(save(tmp_path_factory.mktemp("rule"), raw)))[9]
+    assert bool(finding.holds_in) == (0 < sum(wins) < 12)
+    for region in finding.holds_in:
+        seen = {axis: [each.values[axis] for each in region.evidence] for axis in region.axes}
+        for point, has_won in zip(points, wins, strict=True):
+            assert has_won or not all(min(v) <= point[k] <= max(v) for k, v in seen.items())
+
+
+def test_a_range_does_not_pass_over_the_answer_of_its_study():
+    measured = read_run(ROOT / "results" / "h200").results["event_loop"]
+    answer = answer_of(measured.study, judge(measured))
+    assert answer.verdict.choice.name in ranges(answer.slices[0])
 
 
 def test_a_noisy_race_decides_neither_a_rule_nor_the_first_table(tmp_path):
@@ -161,6 +188,20 @@ def test_a_rule_claims_no_more_than_was_measured(tmp_path):
     assert outcome(15, "fusion", {"cublas": flat(1), "fused_registers": flat(3)}) == "holds"
 
 
+def test_the_first_figure_has_each_gain_and_no_bar_for_a_tie_or_a_noisy_race(tmp_path):
+    rival = {"library": {"rival": True}}
+    for name, own in (("gains", 1), ("ties", 2)):
+        laws = {"usual": flat(8), "own": flat(own), "library": flat(2)}
+        save(tmp_path, result(laws, name=name, noise=0, traits=rival), name)
+    save(tmp_path, with_outliers(result({"a": flat(2), "b": flat(1)}, name="noisy"), "b"), "noisy")
+    stratbench("report", tmp_path)
+    drawn = ElementTree.parse(tmp_path / "report_figures" / "gains.svg").getroot()
+    words = " | ".join(filter(None, map(str.strip, drawn.itertext())))
+    assert "gains | at a size of 10 | 8.00x | 2.00x" in words
+    assert "ties | at a size of 10 | 4.00x | a tie with the rival" in words
+    assert "noisy | at a size of 10 | not known | no rival was timed" in words
+
+
 def test_pairs_are_compared_like_with_like(tmp_path):
     raw = result({"a": flat(8), "b": flat(4), "c": flat(1), "d": flat(2)}, noise=0)
     raw["study"]["figures"] = [
@@ -195,7 +236,7 @@ def test_a_figure_names_the_winners_the_baseline_and_the_best_rival_and_marks_th
     laws = {"usual": flat(1e5), "library": flat(50), "poor_library": flat(80), "loser": flat(70)}
     traits = {"library": {"rival": True}, "poor_library": {"rival": True}}
     stratbench("report", save(tmp_path, result(laws | crossing_at(300), traits=traits)).parent)
-    (picture,) = tmp_path.rglob("*.svg")
+    (picture,) = tmp_path.rglob("made_up*.svg")
     words = {text.strip() for text in ElementTree.parse(picture).getroot().itertext()}
     assert {"usual (usual code)", "library (best rival)", "small", "large"} <= words
     assert words.isdisjoint({"poor_library", "loser"})
@@ -225,8 +266,12 @@ def test_the_markdown_is_a_page_of_answers_with_a_page_for_each_study(tmp_path):
         save(tmp_path, result(crossing_at(300), name=name), name)
     stratbench("report", tmp_path)
     links = re.findall(r"\]\((.+?)\)", (tmp_path / "report.md").read_text())
-    assert links == ["report_studies/first.md", "report_studies/second.md"]
-    assert "<summary>The verdict at each point" in (tmp_path / links[1]).read_text()
+    assert links == [
+        "report_figures/gains.svg",
+        "report_studies/first.md",
+        "report_studies/second.md",
+    ]
+    assert "<summary>The verdict at each point" in (tmp_path / links[2]).read_text()
 
     (tmp_path / "second.json").unlink()
     stratbench("report", tmp_path)

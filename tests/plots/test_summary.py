@@ -31,7 +31,7 @@ def test_a_line_gives_both_gains_and_says_that_another_wins_elsewhere(tmp_path):
     laws = {"usual": flat(2), "library": lambda size: 3 * min(size / 300, 1)} | crossing_at(300)
     save(tmp_path, result(laws, noise=0, traits={"library": {"rival": True}}))
     said = stratbench("show", "--from", tmp_path).stdout
-    assert re.search(r"\n  small, at size 10 \* +60x +3.00x\n", said)
+    assert re.search(r"\n  small, at a size of 10 \* +60x +3.00x\n", said)
     assert "the lead passes to large" in stratbench("show", "made_up", "--from", tmp_path).stdout
 
 
@@ -46,9 +46,11 @@ def test_a_failure_is_the_first_warning(tmp_path):
 
 def test_an_answer_claims_no_size_at_which_another_won_or_the_race_was_too_noisy(tmp_path):
     laws = {"steady": flat(2), "patchy": lambda size: 1 if size == 1000 else 3}
-    assert answer(tmp_path, result(laws)).sentence.endswith("for size 10 to 100.")
+    assert answer(tmp_path, result(laws)).sentence.endswith(
+        "steady is best for a size of 10 to 100."
+    )
     noisy = with_outliers(result({"a": flat(2), "b": flat(1)}), "b")
-    assert answer(tmp_path, noisy).sentence.startswith("It is too noisy at size 10")
+    assert answer(tmp_path, noisy).sentence.startswith("It is too noisy at a size of 10")
 
 
 @pytest.mark.parametrize(("size", "is_cautioned"), [(100, True), (1000, False)])
@@ -70,7 +72,7 @@ def test_an_answer_that_loses_only_far_from_its_point_names_the_worst_loss(tmp_p
     laws = {"a": flat(2), "b": lambda size, mode: far.get(size, 3) if mode == "odd" else 3}
     points = [{"size": size, "mode": mode} for mode in ("usual", "odd") for size in SIZES]
     said = answer(tmp_path, result(laws, points)).elsewhere
-    assert said == [f"b wins at size {SIZES[-1]:,}, mode odd."]
+    assert said == [f"b wins at a size of {SIZES[-1]:,}, with mode=odd."]
 
 
 def test_without_a_gpu_the_published_answers_are_shown_as_another_machines(tmp_path):

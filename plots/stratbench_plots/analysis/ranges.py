@@ -88,7 +88,10 @@ def leads(along: Slice) -> list[Lead]:
     # No lead runs through a point at which the answers disagree.
     leaders = [[""] if e.verdict.is_disagreement else e.verdict.as_good_names for e in along.points]
     for index in range(1, len(leaders) - 1):
-        # One point that is narrowly against both its neighbours is taken for noise.
+        # One point that is narrowly against both its neighbours is taken for noise, unless it is
+        # at the default size, whose verdict is the study's answer.
+        if along.x(index) == along.axis.default:
+            continue
         around = [name for name in leaders[index - 1] if name in leaders[index + 1]]
         close = [name for name in around if _is_close_behind(along.points[index].verdict, name)]
         if close and leaders[index] != [""] and set(around).isdisjoint(leaders[index]):

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from itertools import combinations
 from pathlib import Path
 from typing import Any, Literal
 
@@ -15,16 +16,6 @@ Relation = Literal["faster", "slower", "tie", "too noisy"]
 
 
 @dataclass(frozen=True)
-class Side:
-    """The fastest of the strategies on one side of a test."""
-
-    strategy: Strategy
-    setting: int | None
-    point: Point
-    timing: Timing
-
-
-@dataclass(frozen=True)
 class Evidence:
     supports: bool | None
     """None if it is too noisy to say."""
@@ -32,16 +23,30 @@ class Evidence:
     study: Study
     point: Point | None = None
     """None for a fact that the device reports of itself."""
-    favoured: Side | None = None
-    rival: Side | None = None
+    favoured: Timing | None = None
+    rival: Timing | None = None
+    """Each is that of the fastest strategy on its side of the test."""
     relation: Relation | None = None
+
+    @property
+    def values(self) -> Mapping[str, Value]:
+        return self.point.values if self.point else {}
 
     @property
     def speed_up(self) -> float:
         """Of what the rule favours."""
         if not (self.relation and self.favoured and self.rival):
             return 0
-        return self.rival.timing.median / self.favoured.timing.median
+        return self.rival.median / self.favoured.median
+
+
+@dataclass(frozen=True)
+class Region:
+    """Measured points of one test, all of which support the rule."""
+
+    evidence: Sequence[Evidence]
+    axes: Sequence[str]
+    """Those whose values set it apart from the points at which the rule fails."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +58,8 @@ class Finding:
     evidence: Sequence[Evidence] = ()
     """From the worst for the rule to the best."""
     noisy_points: int = 0
-    depends_on: str = ""
+    holds_in: Sequence[Region] = ()
+    """Where the outcome depends, the largest region of each test that has one."""
 
 
 def _matches(point: Point, where: Mapping[str, Any]) -> bool:
@@ -94,7 +100,7 @@ def _is_on_side(strategy: Strategy, side: Mapping[str, Any]) -> bool:
     return any(fnmatchcase(strategy.name, glob) for glob in side["strategies"])
 
 
-def _read_side(result: Result, point: Point, side: Mapping[str, Any], per: str) -> Side | None:
+def _read_side(result: Result, point: Point, side: Mapping[str, Any], per: str) -> Timing | None:
     if (there := _moved(result, point, side)) is None:
         return None
     found = []
@@ -110,9 +116,8 @@ def _read_side(result: Result, point: Point, side: Mapping[str, Any], per: str) 
                 continue
             timing = Timing.of(cases[0].times)
         amount = there.units if per == "unit" else entry.counters.get(per, 1)
-        timing = timing.scaled(1 / amount if amount > 0 else 1)
-        found.append(Side(entry.strategy, setting, there, timing))
-    return min(found, key=lambda each: each.timing.median, default=None)
+        found.append(timing.scaled(1 / amount if amount > 0 else 1))
+    return min(found, key=lambda each: each.median, default=None)
 
 
 def _relation(favoured: Timing, rival: Timing, claim: str) -> tuple[Relation, bool | None]:
@@ -137,8 +142,8 @@ def _weigh(result: Result, test: Mapping[str, Any]) -> Iterator[Evidence]:
             if favoured or any(case.strategy == name and case.failed for case in point.cases):
                 yield Evidence(not favoured, test, result.study, point, favoured, rival)
         elif favoured and rival:
-            relation, supports = _relation(favoured.timing, rival.timing, test["claim"])
-            if "within" in test and ratio(favoured.timing, rival.timing).high <= 1 + test["within"]:
+            relation, supports = _relation(favoured, rival, test["claim"])
+            if "within" in test and ratio(favoured, rival).high <= 1 + test["within"]:
                 supports = True
             yield Evidence(supports, test, result.study, point, favoured, rival, relation)
 
@@ -149,15 +154,30 @@ def _read_fact(result: Result, test: Mapping[str, Any]) -> Iterator[Evidence]:
         yield Evidence(not has, test, result.study)
 
 
-def _deciding_axes(evidence: list[Evidence]) -> list[str]:
-    """The axes along which the outcome changes while all else stays the same."""
-    outcomes: dict[tuple[object, ...], set[bool | None]] = {}
-    for each in evidence:
-        values: Mapping[str, Value] = each.point.values if each.point else {}
-        for axis in values:
-            others = tuple(item for item in values.items() if item[0] != axis)
-            outcomes.setdefault((axis, id(each.test), others), set()).add(each.supports)
-    return list(dict.fromkeys(str(key[0]) for key, seen in outcomes.items() if len(seen) > 1))
+def _parts_along(axis: str, evidence: list[Evidence]) -> Iterator[set[int]]:
+    """By their indices, the points with one choice, or with all sizes to one side of another."""
+    values = [each.values[axis] for each in evidence]
+    for edge in dict.fromkeys(values):
+        if isinstance(edge, str):
+            yield {i for i, value in enumerate(values) if value == edge}
+        else:
+            yield {i for i, value in enumerate(values) if float(value) <= edge}
+            yield {i for i, value in enumerate(values) if float(value) >= edge}
+
+
+def _largest_region(evidence: list[Evidence]) -> Region | None:
+    """Nobody would remember more than two conditions. Of equal regions, the simplest is taken."""
+    if not evidence:
+        return None
+    supporting = {index for index, each in enumerate(evidence) if each.supports}
+    parts = [((axis,), p) for axis in evidence[0].values for p in _parts_along(axis, evidence)]
+    pairs = [(a + b, one & other) for (a, one), (b, other) in combinations(parts, 2)]
+    candidates = [((), set(range(len(evidence)))), *parts, *pairs]
+    sound = [(axes, part) for axes, part in candidates if part and part <= supporting]
+    if not sound:
+        return None
+    axes, part = max(sound, key=lambda candidate: len(candidate[1]))
+    return Region([evidence[index] for index in sorted(part)], list(dict.fromkeys(axes)))
 
 
 def _test_rule(rule: Mapping[str, Any], run: Run) -> Finding:
@@ -179,8 +199,9 @@ def _test_rule(rule: Mapping[str, Any], run: Run) -> Finding:
         return Finding(rule["rule"], "not settled", evidence, noisy)
     if best.supports == worst.supports:
         return Finding(rule["rule"], "holds" if best.supports else "does not hold", evidence, noisy)
-    depends_on = ", ".join(_deciding_axes(evidence)) or rule.get("varies_with", "the workload")
-    return Finding(rule["rule"], "depends", evidence, noisy, depends_on)
+    by_test = ([each for each in evidence if each.test is test] for test in rule["tests"])
+    regions = [region for own in by_test if (region := _largest_region(own))]
+    return Finding(rule["rule"], "depends", evidence, noisy, regions)
 
 
 def _rules() -> Any:

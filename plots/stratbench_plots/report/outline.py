@@ -1,7 +1,6 @@
 """The whole report, from the answers on its first screen to the machines at its end."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
 from stratbench_plots.analysis.nodes import OddNode, alike_groups, odd_nodes
 from stratbench_plots.analysis.rules import studies_with_rules, weigh_rules
@@ -9,28 +8,26 @@ from stratbench_plots.analysis.statistics import GPU_BAND, NOISE_BAND, TIE_BAND
 from stratbench_plots.analysis.verdicts import judge
 from stratbench_plots.figures.style import assign_looks
 from stratbench_plots.model import Run
-from stratbench_plots.report.document import Block, Fold, Heading, Link, Paragraph, Table
-from stratbench_plots.report.pictures import slug
-from stratbench_plots.report.study_section import Measured, study_section
+from stratbench_plots.report.document import Block, Fold, Heading, Paragraph, Table
+from stratbench_plots.report.overview import overview
+from stratbench_plots.report.study_section import Measured, study_sections
 from stratbench_plots.report.tables import Row
-from stratbench_plots.words.rules import figures_of
+from stratbench_plots.words.rules import figure_of, when_it_holds
 from stratbench_plots.words.warnings import node_findings, warnings_of
 
 _MOST_SIDE_BY_SIDE = 4
 
 _HOW_TO_READ = (
-    "Each answer is at its study's default point, and each range moves one axis away from there. "
-    "Every time is host wall time for one whole job, from inputs in place to a usable answer, and "
-    "only cases that gave the right answer have one. Times are medians, and ranges in brackets are "
-    "95% intervals. One strategy beats another if the whole interval of their ratio is beyond "
-    f"{NOISE_BAND:.0%}. Otherwise they tie if it is within {TIE_BAND:.0%}, and the simplest is "
-    "recommended; if it is wider, the race is too noisy to call. "
-    f"Between a race's variants that tie, a gap of {GPU_BAND:.0%} on the GPU alone decides. "
-    "A rival is what an expert would use "
-    "instead, such as a library's call or the CPU. Output with gaps is never recommended. "
-    "The floor, or hardware limit, is one launch plus the "
-    "longest of the job's device traffic, link traffic and arithmetic, at ceilings probed in the "
-    "same run. It is left out where the data fits in L2. A verdict holds for its own GPU only."
+    "A time is what the host waits for one whole job, from inputs in place to a usable answer. "
+    "Only code that gave the right answer has one. Times are medians, with 95% intervals in "
+    "brackets. A verdict holds for its own machine only.",
+    f"One strategy beats another if it is surely more than {NOISE_BAND:.0%} faster. If it is "
+    f"surely within {TIE_BAND:.0%}, they tie, and the simpler is called best. Otherwise the race "
+    f"is too noisy to call. Between a race's variants that tie, {GPU_BAND:.0%} on the GPU alone "
+    "decides. Output with gaps is never recommended.",
+    "A rival is what an expert would use instead, such as a library's call or the CPU. The floor, "
+    "or hardware limit, is one launch plus the least time for the job's traffic or arithmetic. It "
+    "is left out where the data fits in L2.",
 )
 
 
@@ -45,32 +42,6 @@ def _shown_in_full(runs: Sequence[Run], odd: list[OddNode]) -> list[Run]:
     return shown
 
 
-def _answer_cells(each: Measured) -> list[str]:
-    if (answer := each.answer) is None:
-        return ["Nothing could be measured.", "", "", ""]
-    return [
-        answer.sentence,
-        "\n".join(answer.elsewhere) or "Nothing, at the points measured." * answer.recommends_one,
-        answer.gain_in_words(answer.verdict.baseline, "usual code"),
-        answer.gain_in_words(answer.verdict.best_rival, "best rival"),
-    ]
-
-
-def _answers(studies: list[list[Measured]], several: bool) -> Iterator[Block]:
-    head = ["Question", *["Machine"] * several, "Answer", "What wins elsewhere"]
-    head += ["Gain over the usual code", "Gain over the best rival"]
-    for topic, members in groupby(studies, key=lambda measured: measured[0].result.study.topic):
-        rows: list[Row] = []
-        for measured in members:
-            study = measured[0].result.study
-            for each in measured:
-                question = Link(study.question, slug(study.name)) if each is measured[0] else ""
-                rows.append([question, *[each.label] * several, *_answer_cells(each)])
-        if topic:
-            yield Heading(3, topic)
-        yield Table(head, rows, prose=True)
-
-
 def _rules(runs: Sequence[Run]) -> Iterator[Block]:
     if studies_with_rules().isdisjoint(name for run in runs for name in run.results):
         return
@@ -80,14 +51,10 @@ def _rules(runs: Sequence[Run]) -> Iterator[Block]:
         if len(runs) > 1:
             yield Heading(3, f"On {run.label}")
         rows: list[Row] = [
-            [
-                f"{number}. {each.rule}",
-                each.outcome + f" on {each.depends_on}" * bool(each.depends_on),
-                figures_of(each),
-            ]
+            [f"{number}. {each.rule}", when_it_holds(each), figure_of(each)]
             for number, each in enumerate(weigh_rules(run), 1)
         ]
-        yield Table(["Rule", "Outcome", "Figure"], rows, prose=True)
+        yield Table(["Rule", "When it holds", "For example"], rows, prose=True)
 
 
 def _machines(runs: Sequence[Run]) -> Table:
@@ -112,16 +79,16 @@ def outline(runs: Sequence[Run], notice: str = "") -> list[Block]:
     looks = assign_looks(each.result.study for measured in studies.values() for each in measured)
 
     ordered = sorted(studies.values(), key=lambda each: max(m.result.study.order for m in each))
-    sections = [study_section(measured, looks) for measured in ordered]
+    sections = study_sections(ordered, looks)
     warnings = [notice] * bool(notice) + node_findings(odd) + warnings_of(runs)
     warned = [Paragraph(text, warning=True) for text in warnings]
-    how_to_read = Fold("How to read this", [Paragraph(_HOW_TO_READ)])
+    how_to_read = Fold("How to read this", list(map(Paragraph, _HOW_TO_READ)))
     ending = [*_rules(shown), Heading(2, "Machines"), _machines(runs)]
     if len(ordered) == 1 and ordered[0][0].result.study.is_race and len(shown) == len(runs):
         return [Heading(1, sections[0].title), *warned, *sections[0].blocks, how_to_read, *ending]
 
     title = f"stratbench on {shown[0].label}" if len(shown) == 1 else "stratbench"
-    blocks = [Heading(1, title), *warned, *_answers(ordered, len(shown) > 1), how_to_read]
+    blocks = [Heading(1, title), *warned, *overview(ordered, len(shown) > 1), how_to_read]
     if len(shown) < len(runs):
         blocks.append(Paragraph(f"{len(shown)} of {len(runs)} runs are shown; the CSV has all."))
     if not odd and any(len(group) > 1 for group in alike_groups(list(runs))):

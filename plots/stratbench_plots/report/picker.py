@@ -6,7 +6,9 @@ from stratbench_plots.analysis.verdicts import distance
 from stratbench_plots.model import Axis, Study, caution
 from stratbench_plots.quantities import plain_digits
 from stratbench_plots.report.document import Picker
-from stratbench_plots.words.answers import Answer, amount, named_technique
+from stratbench_plots.words.answers import Answer, named_technique
+from stratbench_plots.words.phrases import terms
+from stratbench_plots.words.places import amount
 
 
 def _range(study: Study, axis: Axis, found: Range) -> dict[str, object]:
@@ -16,10 +18,9 @@ def _range(study: Study, axis: Axis, found: Range) -> dict[str, object]:
     said = (
         f"It is too noisy to say. The lowest median is that of {what}."
         if found.too_noisy
-        else f"Use {what}."
+        else f"The best way is {what}."
     )
-    said += f" It needs {strategy.problem_needs}." * bool(strategy.problem_needs)
-    said += f" It gives up {' and '.join(strategy.sacrifices)}." * bool(strategy.sacrifices)
+    said += terms(strategy)
     return {"from": found.low[axis.name], "to": found.high[axis.name], "verdict": said}
 
 

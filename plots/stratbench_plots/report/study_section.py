@@ -1,7 +1,11 @@
 """One study's part of the report, over all machines."""
 
+import os
+import signal
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
+from multiprocessing import get_context
 
 from stratbench_plots.analysis.verdicts import Judged, headline
 from stratbench_plots.figures.style import Look
@@ -22,6 +26,7 @@ from stratbench_plots.report.picker import picker
 from stratbench_plots.report.pictures import Painter, slug
 from stratbench_plots.words import phrases
 from stratbench_plots.words.answers import Answer, answer_of
+from stratbench_plots.words.places import place
 
 
 @dataclass(frozen=True)
@@ -42,9 +47,9 @@ def _summary(each: Measured) -> str:
     study = each.result.study
     if (shown := headline(study, each.judged)) is None:
         return f"On {each.label}, no case has a time."
-    place = study.describe(shown.point.values) or "its one point"
-    cache = f" with a {each.result.cache}" * each.result.has_gpu
-    opening = f"On {each.label}, at {place}{cache}{caution([shown.point])}:"
+    cache = f"with a {each.result.cache}" * each.result.has_gpu
+    where = ", ".join(filter(None, [each.label, place(study, shown.point.values), cache]))
+    opening = f"On {where}{caution([shown.point])}:"
     return " ".join([opening, phrases.advice(shown.verdict), *phrases.caveats(shown.verdict)])
 
 
@@ -115,16 +120,18 @@ def _machine_part(each: Measured) -> Iterator[Block]:
 def _rankings(measured: list[Measured]) -> Iterator[Block]:
     for each in measured:
         if shown := headline(each.result.study, each.judged):
-            place = _point_title(each.result.study, shown)
-            yield Paragraph(f"Ranked on {each.label}, at {place}.")
+            title = _point_title(each.result.study, shown)
+            yield Paragraph(f"Ranked on {each.label}, at {title}.")
             yield tables.standings(each.result.study, shown)
 
 
 def _answers(measured: list[Measured]) -> Iterator[Block]:
     for each in measured if measured[0].result.study.has_winners else ():
         answer = each.answer
-        if answer and each is measured[0]:
-            yield Paragraph(" ".join([answer.sentence, *answer.elsewhere]))
+        if answer:
+            yield Paragraph(f"{each.label}: " * (len(measured) > 1) + answer.where_best)
+            if answer.elsewhere:
+                yield Paragraph(" ".join(answer.elsewhere))
         yield Paragraph(_summary(each))
         if box := answer and picker(answer, each.label):
             yield box
@@ -145,7 +152,17 @@ def _blocks(measured: list[Measured], looks: Mapping[str, Look]) -> Iterator[Blo
     yield Fold(title, [tables.strategies(study), *sources])
 
 
-def study_section(measured: list[Measured], looks: Mapping[str, Look]) -> Section:
+def _section(measured: list[Measured], looks: Mapping[str, Look]) -> Section:
     study = measured[0].result.study
     title = f"{study.name}: {study.question}"
     return Section(title, slug(study.name), list(_blocks(measured, looks)))
+
+
+def study_sections(studies: list[list[Measured]], looks: Mapping[str, Look]) -> list[Section]:
+    """Drawing takes most of a second for each study, so several are drawn at once."""
+    workers = min(len(studies), len(os.sched_getaffinity(0)))
+    if workers < 2:
+        return [_section(measured, looks) for measured in studies]
+    # A forked worker has the plotting library loaded already. Ctrl-C is for the parent to report.
+    with get_context("fork").Pool(workers, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
+        return pool.map(partial(_section, looks=looks), studies, chunksize=1)

@@ -114,7 +114,12 @@ def standings(study: Study, each: Judged) -> Table:
         f"Per {study.unit}",
         "Rate",
     ]
-    head += ["Over floor", "CPU time", "One-off", *counters]
+    head += [
+        "Over floor",
+        "CPU time",
+        "One-off",
+        *(name.replace("_", " ").capitalize() for name in counters),
+    ]
     return _without_empty_columns(head, rows)
 
 

@@ -1,29 +1,15 @@
 """A study's answer in plain words: the technique, where it holds, and what wins elsewhere."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from stratbench_plots.analysis.ranges import Slice, all_slices, leads
 from stratbench_plots.analysis.verdicts import Entry, Judged, Verdict, distance, headline
-from stratbench_plots.model import Axis, Study, caution
-from stratbench_plots.quantities import counted, plain_digits, times
+from stratbench_plots.model import Point, Study, caution
+from stratbench_plots.quantities import counted, times
 from stratbench_plots.words import phrases
-
-
-def amount(axis: Axis, low: float, high: float | None = None) -> str:
-    """Such as "at 10,000 sites", "from 4 KiB to 1 MiB" or "at density 0.1"."""
-    is_plural = axis.kind == "count" and axis.unit != "bytes" and re.search("[^iu]s$", axis.name)
-    if high is None or high == low:
-        if axis.name == "bytes":
-            return f"at {axis.show(low)}"
-        noun = re.sub("(?<!ie)s$", "", axis.name) if low == 1 else axis.name
-        return f"at {axis.show(low)} {noun}" if is_plural else f"at {axis.name} {axis.show(low)}"
-    span = f"{axis.show(low)} to {axis.show(high)}"
-    if axis.name == "bytes":
-        return f"from {span}"
-    return f"from {span} {axis.name}" if is_plural else f"for {axis.name} {span}"
+from stratbench_plots.words.places import amount, place
 
 
 def technique(study: Study, name: str) -> str:
@@ -95,36 +81,50 @@ class Answer:
             last += 1
         return range(first, last + 1)
 
-    @property
-    def sentence(self) -> str:
+    def _subject(self, name: str) -> str:
+        words = named_technique(self.study, name)
+        return as_sentence_start(words) + "," * (", " in words) if self.study.topic else words
+
+    def _is_best(self, along: Slice) -> tuple[str, list[Point]]:
+        held = self._held(along)
+        span = amount(along.axis, along.x(held[0]), along.x(held[-1]))
+        return span, [along.points[index].point for index in held]
+
+    def _said(self, with_terms: bool) -> str:
         study, verdict = self.study, self.verdict
         if not study.has_winners:
             name, entry = next(iter(verdict.entries.items()))
             prices = counted(len(verdict.entries), "price")
-            return f"{prices}, such as {phrases.price(entry)} for {technique(study, name)}."
+            return (
+                f"There are {prices}, such as {phrases.price(entry)} for {technique(study, name)}."
+            )
         rests_on = [self.shown.point]
-        place = f" {self.size}" * bool(self.size)
+        size = f" {self.size}" * bool(self.size)
         if verdict.is_disagreement:
-            return f"The variants disagree{place}, so none is recommended.{caution(rests_on)}"
+            return f"The variants disagree{size}, so none is recommended.{caution(rests_on)}"
         if verdict.is_too_noisy:
             among = phrases.listed([named_technique(study, name) for name in verdict.leader_names])
-            return f"It is too noisy{place} to choose among {among}.{caution(rests_on)}"
-        said = f"Use {named_technique(study, verdict.choice.name)}."
-        spans = []
-        for along in self.slices:
-            held = self._held(along)
-            spans.append(amount(along.axis, along.x(held[0]), along.x(held[-1])))
-            rests_on += [along.points[index].point for index in held]
-        if spans:
-            only = "" if verdict.choice.strategy.holds_between_sizes else " at the sizes measured"
-            said += f" Nothing beats it{only} {', or '.join(spans)}."
-        elif self.size:
-            said += f" It was measured only {self.size}."
-        if needs := verdict.choice.strategy.problem_needs:
-            said += f" It needs {needs}."
-        if given_up := verdict.choice.strategy.sacrifices:
-            said += f" It gives up {phrases.listed(given_up)}."
-        return said + caution(rests_on)
+            return f"It is too noisy{size} to choose among {among}.{caution(rests_on)}"
+        strategy = verdict.choice.strategy
+        span, rests_on = self._is_best(self.slices[0]) if self.slices else (self.size, rests_on)
+        span += ", at the sizes measured" * (len(rests_on) > 1 and not strategy.holds_between_sizes)
+        said = f"{self._subject(strategy.name)} is best{f' {span}' * bool(span)}."
+        return said + phrases.terms(strategy) * with_terms + caution(rests_on)
+
+    @property
+    def sentence(self) -> str:
+        """The choice along the main axis, and what it asks in return."""
+        return self._said(with_terms=True)
+
+    @property
+    def where_best(self) -> str:
+        """Each range moves one axis away from the shown point."""
+        held = [self._is_best(along) for along in self.slices[1:] if self.recommends_one]
+        held = [(span, points) for span, points in held if len(points) > 1]
+        spans = ", and ".join(span for span, _ in held)
+        doubt = caution(point for _, points in held for point in points)
+        also = f" {as_sentence_start(self.size)}, it is also best {spans}.{doubt}"
+        return self._said(with_terms=False) + also * bool(held)
 
     def _beaten_at(self, each: Judged) -> bool:
         verdict = each.verdict
@@ -155,8 +155,7 @@ class Answer:
                     winner = each.verdict.choice.name
                     if not any(name == winner and set(kinds) > known for name, known in said):
                         said.append((winner, set(kinds)))
-                        where = [f"{k}={plain_digits(v)}" for k, v in changed.items()]
-                        yield winner, f"with {phrases.listed(where)}"
+                        yield winner, place(self.study, changed, every_axis=True)
 
     def _worst_loss(self) -> Iterator[tuple[str, str]]:
         """The point at which the choice is furthest behind, however many settings differ."""
@@ -166,14 +165,14 @@ class Answer:
             return entry.time / each.verdict.choice.time if entry else 0
 
         if worst := max(filter(self._beaten_at, self.judged), key=lag, default=None):
-            yield worst.verdict.choice.name, f"at {self.study.describe(worst.point.values)}"
+            yield worst.verdict.choice.name, place(self.study, worst.point.values)
 
     @property
     def other_winners(self) -> dict[str, list[str]]:
         """Each strategy that wins where the choice does not, and those places."""
         places: dict[str, list[str]] = {}
-        for name, place in [*self._other_sizes(), *self._other_choices()] or self._worst_loss():
-            places.setdefault(name, []).append(place)
+        for name, where in [*self._other_sizes(), *self._other_choices()] or self._worst_loss():
+            places.setdefault(name, []).append(where)
         return places if self.recommends_one else {}
 
     @property
@@ -182,12 +181,8 @@ class Answer:
 
     @property
     def elsewhere(self) -> list[str]:
-        said = []
-        for name, places in self.other_winners.items():
-            subject = named_technique(self.study, name)
-            subject = as_sentence_start(subject) if self.study.topic else subject
-            said.append(f"{subject} wins {', and '.join(places)}.")
-        return said
+        won = self.other_winners.items()
+        return [f"{self._subject(name)} wins {', and '.join(places)}." for name, places in won]
 
     def gain(self, other: Entry | None) -> str:
         """In a word or a number."""
@@ -200,17 +195,6 @@ class Answer:
             return "itself"
         ratio = verdict.gain_over(other)
         return "a tie" if other in verdict.leaders or ratio is None else times(ratio.value)
-
-    def gain_in_words(self, other: Entry | None, role: str) -> str:
-        if not self.study.has_winners:
-            return ""
-        if other is None:
-            return f"The {role} was not timed here."
-        said = {"unknown": "Not known over", "itself": "", "a tie": "None: it ties with"}
-        opening = said.get(gain := self.gain(other), f"{gain} over")
-        if not opening:
-            return f"None: it is the {role}."
-        return f"{opening} {technique(self.study, other.name)}{f', {self.size}' * bool(self.size)}."
 
 
 def answer_of(study: Study, judged: list[Judged]) -> Answer | None:

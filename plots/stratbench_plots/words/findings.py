@@ -8,7 +8,7 @@ from stratbench_plots.analysis.verdicts import Judged, distance
 from stratbench_plots.model import Figure, Study, Value, caution
 from stratbench_plots.quantities import counted, duration
 from stratbench_plots.words import phrases
-from stratbench_plots.words.answers import amount
+from stratbench_plots.words.places import amount
 
 _MOST_MISS = 0.25
 

@@ -13,12 +13,19 @@ from stratbench_plots.analysis.statistics import (
     ratio,
 )
 from stratbench_plots.analysis.verdicts import Entry, Verdict, twin_outcomes, uses_to_repay
-from stratbench_plots.model import Axis, Point, Result, Study
+from stratbench_plots.model import Axis, Point, Result, Strategy, Study
 from stratbench_plots.quantities import counted, duration, rate, times
 
 
 def listed(words: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def terms(strategy: Strategy) -> str:
+    """What it needs of a problem and what it gives up, as a sentence that follows another."""
+    said = [f"needs {strategy.problem_needs}"] * bool(strategy.problem_needs)
+    said += [f"gives up {listed(strategy.sacrifices)}"] * bool(strategy.sacrifices)
+    return f" It {', and '.join(said)}." * bool(said)
 
 
 def with_interval(gain: Ratio | None) -> str:
