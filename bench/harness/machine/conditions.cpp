@@ -16,7 +16,11 @@ bool launches_block() {
 }  // namespace
 
 void ConditionWatch::look() {
+  // Asking can take as long as a sample, and no process makes and ends a context this quickly.
+  constexpr double kSecondsBetweenLooks = 0.02;
   if (!machine_.gpu) return;
+  if (since_last_look_ && since_last_look_->seconds() < kSecondsBetweenLooks) return;
+  since_last_look_.emplace();
   static const Nvml nvml(machine_.gpu->bus_id, machine_.gpu->uuid);
   other_processes_ = std::max(other_processes_, nvml.other_processes());
   clock_events_ |= nvml.clock_events();

@@ -2,6 +2,7 @@
 // beside every verdict that rests on it.
 #pragma once
 
+#include <stratbench/bench/harness/clock/stopwatch.hpp>
 #include <stratbench/bench/harness/machine/machine.hpp>
 
 #include <optional>
@@ -15,7 +16,8 @@ class ConditionWatch {
  public:
   ConditionWatch(const Study& study, const Machine& machine) : study_(study), machine_(machine) {}
 
-  /// Asks the driver. It is called between samples, never while the clock runs.
+  /// Asks the driver, unless it has just done so. It is called between samples, never while the
+  /// clock runs.
   void look();
 
   [[nodiscard]] std::vector<PointCondition> seen(std::optional<double> clock_mhz) const;
@@ -23,6 +25,7 @@ class ConditionWatch {
  private:
   const Study& study_;
   const Machine& machine_;
+  std::optional<Stopwatch> since_last_look_;
   unsigned other_processes_ = 0;
   unsigned long long clock_events_ = 0;
 };
