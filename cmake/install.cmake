@@ -13,6 +13,7 @@ if(STRATBENCH_BENCH)
   install(FILES bench/race.cuh DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/stratbench")
   install(TARGETS stratbench_bench EXPORT stratbench)
   install(TARGETS ${study_targets})
+  install(TARGETS ${libexec_targets} DESTINATION libexec/stratbench)
   # A Google Benchmark that was unpacked into the build folder has to outlive that folder.
   if(benchmark_DIR MATCHES "^(.*/_deps/apt/libbenchmark-dev/usr)/")
     set(bundled "${CMAKE_INSTALL_LIBDIR}/stratbench")
@@ -20,6 +21,8 @@ if(STRATBENCH_BENCH)
     file(RELATIVE_PATH to_bundled "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
     set_property(TARGET ${study_targets} APPEND PROPERTY INSTALL_RPATH
       "$ORIGIN/${to_bundled}/stratbench/lib/${CMAKE_LIBRARY_ARCHITECTURE}")
+    set_property(TARGET stratbench_python APPEND PROPERTY INSTALL_RPATH
+      "$ORIGIN/../../${bundled}/lib/${CMAKE_LIBRARY_ARCHITECTURE}")
   endif()
   install(DIRECTORY strategies bench cmake plots python DESTINATION "${home}" PATTERN __pycache__ EXCLUDE)
   install(DIRECTORY results DESTINATION "${home}" OPTIONAL FILES_MATCHING PATTERN "*.json")

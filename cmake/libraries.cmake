@@ -47,6 +47,8 @@ if(STRATBENCH_BENCH)
   file(GLOB_RECURSE harness_sources CONFIGURE_DEPENDS bench/harness/* bench/check/* bench/race/*)
   list(FILTER harness_sources INCLUDE REGEX "\\.(cpp|cu)$")
   add_library(stratbench_bench STATIC ${harness_sources})
+  # Races in Python load it as part of a shared library.
+  set_target_properties(stratbench_bench PROPERTIES POSITION_INDEPENDENT_CODE ON)
   # Most of the time to compile goes on the same few headers, so files are compiled together. But
   # clang-tidy needs a command for each file.
   if(NOT CMAKE_EXPORT_COMPILE_COMMANDS)

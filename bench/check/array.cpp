@@ -47,10 +47,12 @@ Array::Array(Description description, size_t place)
       // ensemble may have millions of small arrays.
       margin_bytes_(place < 256 ? 4096 : 512),
       was_given_values_(description_.values != nullptr || description_.users_own != nullptr) {
+  first_[index(Side::host)] = static_cast<char*>(description_.users_own_on_host);
   if (description_.users_own != nullptr) {
     first_[index(Side::device)] = static_cast<char*>(description_.users_own);
     STRATBENCH_CHECK(cudaDeviceSynchronize());
     start_ = std::make_shared<Contents>(copy_of(description_.users_own, bytes(), Side::device));
+    if (is_on(Side::host)) restore(Side::host);
   } else if (was_given_values_ || description_.role != Role::scratch) {
     start_ = std::make_shared<Contents>(copy_of(description_.values, bytes(), Side::host));
   }
@@ -94,6 +96,11 @@ void Array::adopt_contents() {
   }
 }
 
+void Array::forget_values() {
+  was_given_values_ = false;
+  start_ = std::make_shared<Contents>(copy_of(nullptr, bytes(), Side::host));
+}
+
 void Array::restore(Side side, cudaStream_t stream) {
   if (!start_) return;
   const std::vector<char>& values = *start_->values();
@@ -116,7 +123,9 @@ void Array::fetch() {
 
 std::vector<Span> Array::margins(Side side) const {
   const char* const first = first_[index(side)];
-  if (first == nullptr || first == description_.users_own) return {};
+  if (first == nullptr || first == description_.users_own ||
+      first == description_.users_own_on_host)
+    return {};
   return {{first - margin_bytes_, margin_bytes_}, {first + bytes(), margin_bytes_}};
 }
 

@@ -58,6 +58,9 @@ class Array {
     Fields fields;
     const void* values = nullptr;  ///< On the host. Read only by the constructor.
     void* users_own = nullptr;     ///< On the device.
+    void* users_own_on_host = nullptr;
+    /// Whether no run writes it, and the job's `collect` fills it with what the run has returned.
+    bool is_collected = false;
   };
 
   /// `place` is its index among its job's arrays.
@@ -74,6 +77,9 @@ class Array {
   void start_from(std::shared_ptr<const Contents> start) { start_ = std::move(start); }
   /// Takes as the start whatever the set-up has written here since it declared the array.
   void adopt_contents();
+
+  /// For an output whose starting values have turned out not to matter.
+  void forget_values();
 
   /// These two only queue their work on the device, by default in the default stream.
   void restore(Side side, cudaStream_t stream = cudaStreamLegacy);

@@ -81,7 +81,7 @@ std::vector<PointCondition> Checker::conditions() const {
     conditions.push_back(
         {"fixed_inputs",
          "no input could be varied, so an answer that the set-up has prepared would "
-         "pass; declare the inputs, and draw one of them from at.seed()"});
+         "pass; declare the inputs, and draw one of them from at.seed"});
   }
   return conditions;
 }

@@ -55,6 +55,8 @@ struct Job {
   std::vector<Source> sources;
   /// A loop's state decides when it ends, so its outputs must start as they were declared.
   bool is_loop = false;
+  /// For code that returns its answer: copies that of the last run into the outputs on a side.
+  std::function<void(Side)> collect = [](Side /*side*/) {};
   /// The line of the user's code that sets an output's limit, for messages.
   std::function<std::string(const Output&, const ErrorLimit&)> line_that_allows;
 };

@@ -80,6 +80,7 @@ void Watched::restore_for_timing(std::vector<Footprint>& footprints) {
 
 void Watched::check() {
   try {
+    workspace_.job().collect(suspect_.side);
     judge(examiner_.trials().front());
   } catch (const Damage& damage) {
     fail(damage.what());
@@ -89,13 +90,16 @@ void Watched::check() {
   if (footprints_) return;
   footprints_.emplace();
   for (Array& array : workspace_.job().arrays) {
-    if (suspect_.side == Side::host || array.is_read_only() || !array.start()) continue;
+    if (suspect_.side == Side::host || array.is_read_only() || !array.start() ||
+        array.description().is_collected)
+      continue;
     if (auto footprint = Footprint::of_last_run(array))
       footprints_->push_back(std::move(*footprint));
   }
 }
 
 void Watched::check_at_once() {
+  workspace_.job().collect(suspect_.side);
   static_cast<void>(examiner_.judge(examiner_.trials().front(), suspect_.side));
   instance_->check();
 }
@@ -105,6 +109,7 @@ std::optional<Repetition> Watched::repetition() {
   if (!repetition) return repetition;
   repetition->is_right = [this] {
     try {
+      workspace_.job().collect(suspect_.side);
       static_cast<void>(examiner_.judge_by_fingerprint(examiner_.trials().front(), suspect_.side));
       return workspace_.repair(suspect_.side).empty();
     } catch (const WrongAnswer&) {
@@ -114,7 +119,8 @@ std::optional<Repetition> Watched::repetition() {
   std::vector<Array*> read_again;
   for (Array& array : workspace_.job().arrays) {
     const bool starts_as_junk = examiner_.lesson.junk.gentle[array.place()] != nullptr;
-    if (!array.is_read_only() && array.start() && !starts_as_junk && array.is_on(suspect_.side))
+    if (array.is_read_only() || array.description().is_collected) continue;
+    if (array.start() && !starts_as_junk && array.is_on(suspect_.side))
       read_again.push_back(&array);
   }
   if (read_again.empty()) return repetition;
@@ -159,6 +165,7 @@ double Watched::run_on(const Trial& trial, cudaStream_t stream, Start start) {
   if (suspect_.side == Side::device) STRATBENCH_CHECK(cudaDeviceSynchronize());
   const double seconds = stopwatch.seconds();
   if (!first_run_seconds_) first_run_seconds_ = seconds;
+  workspace_.job().collect(suspect_.side);
   return seconds;
 }
 

@@ -58,7 +58,7 @@ void Workspace::load(const Starts& starts, bool again) {
 
 void Workspace::restore(Side side, const std::vector<const Array*>& spared) {
   for (Array& array : job_->arrays) {
-    if (array.is_read_only() || !array.is_on(side)) continue;
+    if (array.is_read_only() || !array.is_on(side) || array.description().is_collected) continue;
     if (std::find(spared.begin(), spared.end(), &array) == spared.end()) array.restore(side);
   }
   if (side == Side::device) wait(cudaStreamLegacy);
@@ -113,6 +113,7 @@ void Workspace::run(const Source& source, const Starts& starts) {
   try {
     renew_deadline();
     source.run();
+    job_->collect(source.side);
   } catch (const std::exception&) {
     repair(source.side);
     throw;

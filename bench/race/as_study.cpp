@@ -68,12 +68,13 @@ Info info_of(const Variant& variant, bool as_graph) {
 }
 
 /// All graphs come after all plain variants, since a tie goes to the simpler.
-void add_variants(const std::deque<Variant>& variants, Study& study) {
+void add_variants(const Declarations& declared, Study& study) {
+  const std::deque<Variant>& variants = declared.variants;
   if (variants.empty()) throw BadInput("the race has no variant; declare some with at.variant");
   Study::UsersCode& code = study.users_code.emplace();
   code.how_to_limit_sizes =
-      "If the code is meant only for some, give race.axis Values::only_these or "
-      "Values::multiples_of(N), or give the variant .skip_if(condition, reason)";
+      text("If the code is meant only for some, ", declared.how_to_limit_sizes,
+           ", or give the variant .skip_if(condition, reason)");
   std::map<std::string, std::vector<std::string>> tuning;
   for (const bool as_graph : {false, true}) {
     for (const Variant& variant : variants) {
@@ -220,7 +221,7 @@ int Race::run(int argc, char** argv, const std::function<void(Setup&)>& set_up) 
       const std::shared_ptr<RaceJob> job = declare(set_up, smallest, 0, has_gpu);
       for (const DeclaredAxis& given : axes)
         add_axis(given, job->counted.count(given.name) != 0, study);
-      add_variants(job->variants, study);
+      add_variants(*job, study);
     }
     study.quick = study.standard;
     const bool takes_seed = add_seed_axis(study);
@@ -231,17 +232,17 @@ int Race::run(int argc, char** argv, const std::function<void(Setup&)>& set_up) 
       return [this, &set_up, has_gpu, known, point, first_calls](uint64_t seed) {
         const std::shared_ptr<RaceJob> job = declare(set_up, point, seed, has_gpu);
         refuse_unknown_variants(*job, known);
+        job->allows_unchecked |= allows_unchecked_;
         job->offer_sources(name_, first_calls);
         return job;
       };
     };
-    const auto workload_at = [this, make_at, takes_seed](const Point& point) {
+    const auto workload_at = [make_at, takes_seed](const Point& point) {
       checking::Checker::Options options{takes_seed ? point.count("seed") : 0};
       if (point.measured) options.make_measured = make_at(*point.measured);
       options.tries_other_inputs = !point.is_timed_again;
       options.is_within_range = point.is_within_range;
-      return variants_at_point(std::make_unique<checking::Checker>(make_at(point), options),
-                               allows_unchecked_);
+      return variants_at_point(std::make_unique<checking::Checker>(make_at(point), options));
     };
     study.workloads.push_back({[](const Point&) { return true; }, workload_at});
     study.host_code_unoptimised = host_code_unoptimised_;

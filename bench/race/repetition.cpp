@@ -4,6 +4,7 @@
 #include <stratbench/bench/harness/clock/watchdog.hpp>
 #include <stratbench/bench/race/capture.hpp>
 #include <stratbench/bench/race/launch_hooks.hpp>
+#include <stratbench/bench/race/own_runtime.hpp>
 #include <stratbench/bench/race/repetition.hpp>
 
 #include <algorithm>
@@ -65,8 +66,16 @@ Repetition::GpuWork gpu_work_of(const Variant& variant, const Variant::Enqueue& 
 
 }  // namespace
 
-Repetition repetition_of(const Variant& variant, const Variant::Enqueue& call,
+Repetition repetition_of(const Variant& variant, int setting, const Variant::Enqueue& call,
                          const Variant::Enqueue& graph) {
+  if (variant.own_runtime) {
+    const auto own_graph = [&variant, setting] {
+      if (!variant.also_as_graph) return Repetition::GpuWork{};
+      variant.own_runtime->expect_whole_capture(setting);
+      return Repetition::GpuWork{variant.own_runtime->captured(setting).add_as_node, false};
+    };
+    return {variant.name, graph ? graph : call, true, own_graph};
+  }
   if (graph)
     return {variant.name, graph, false, [call] { return Repetition::GpuWork{call, false}; }};
   return {variant.name, call, !variant.takes_stream,

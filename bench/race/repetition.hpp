@@ -8,7 +8,7 @@ namespace stratbench::bench {
 
 /// `call` is the variant's own code at one setting. `graph` is set for the
 /// row that races it as a graph.
-Repetition repetition_of(const Variant& variant, const Variant::Enqueue& call,
+Repetition repetition_of(const Variant& variant, int setting, const Variant::Enqueue& call,
                          const Variant::Enqueue& graph);
 
 }  // namespace stratbench::bench

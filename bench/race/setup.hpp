@@ -31,14 +31,24 @@ struct Declarations : checking::Job {
   std::vector<std::shared_ptr<void>> kept;
   std::deque<Variant> variants;
   std::function<void()> reference;
+  Side side_of_reference = Side::host;
+  /// Declares what can be known only by running the sources.
+  std::function<void()> complete = [] {};
+  bool allows_unchecked = false;
+  /// These two are parts of messages, which name what the user should write.
+  std::string call_that_allows_unchecked = "race.allow_unchecked()";
+  std::string how_to_limit_sizes = "give race.axis Values::only_these or Values::multiples_of(N)";
   Work work;
   /// The axes that were read with `count`.
   std::set<std::string> counted;
 };
 
+class PythonJob;
+
 }  // namespace bench
 
 class Setup {
+  friend class bench::PythonJob;
   using Role = bench::checking::Array::Role;
 
  public:

@@ -6,11 +6,16 @@
 #include <cuda_runtime_api.h>
 
 #include <functional>
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
 
 namespace stratbench {
+
+namespace bench {
+class OwnRuntime;
+}
 
 /// A knob and the values to try, such as {"block", {128, 256, 512}}.
 struct Settings {
@@ -56,6 +61,8 @@ class Variant {
   std::function<void(cudaStream_t, int setting)> call;
   /// If set, builds the job round that code, and pays its one-off costs.
   std::function<Enqueue(const Enqueue& call, int setting)> build;
+  /// Set for a variant from Python.
+  std::shared_ptr<bench::OwnRuntime> own_runtime;
   /// Added to the message of a wrong answer.
   std::string advice;
   std::string why_skipped;

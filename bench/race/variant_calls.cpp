@@ -4,6 +4,7 @@
 #include <stratbench/bench/harness/schedule/plan.hpp>
 #include <stratbench/bench/race/capture.hpp>
 #include <stratbench/bench/race/launch_hooks.hpp>
+#include <stratbench/bench/race/own_runtime.hpp>
 #include <stratbench/bench/race/variant_calls.hpp>
 
 #include <iomanip>
@@ -62,13 +63,14 @@ void FirstCall::add(const FirstCall& other) {
 void RaceJob::offer_sources(const std::string& race, std::shared_ptr<FirstCalls> first_calls) {
   first_calls_ = std::move(first_calls);
   if (has_gpu) stream_.emplace();
-  line_that_allows = tolerance_lines;
-  if (reference) sources.push_back({"the reference", Side::host, reference, true});
+  if (!line_that_allows) line_that_allows = tolerance_lines;
+  if (reference) sources.push_back({"the reference", side_of_reference, reference, true});
   for (const Variant& variant : variants) {
     if (!variant.why_skipped.empty() || !(variant.on_cpu || has_gpu)) continue;
     sources.push_back(
         {variant.name, side_of(variant), [this, race, &variant] { run_as_source(race, variant); }});
   }
+  complete();
 }
 
 /// With the first of its settings that can be launched.
@@ -79,6 +81,7 @@ void RaceJob::run_as_source(const std::string& race, const Variant& variant) {
     const auto run = [&] {
       // Kernels that race each other would make a wrong answer the right one for all.
       try_out(variant, setting);
+      if (variant.own_runtime) variant.own_runtime->spoil(setting, false);
       skipping_what_does_not_fit(variant, [&] { whole_job(variant, setting)(stream()); });
       if (!variant.on_cpu) STRATBENCH_CHECK(cudaDeviceSynchronize());
     };
@@ -92,9 +95,9 @@ void RaceJob::run_as_source(const std::string& race, const Variant& variant) {
   }
 }
 
-RaceJob::Call RaceJob::timed_call(const Variant& variant, int setting) {
+RaceJob::Call RaceJob::timed_call(const Variant& variant, int setting, double deadlines) {
   restore_for(variant);
-  renew_deadline();
+  renew_deadline(deadlines);
   const double threads_before = threads_launched();
   const Stopwatch stopwatch;
   skipping_what_does_not_fit(variant, [&] { checked_call(variant, setting)(stream()); });
@@ -106,13 +109,16 @@ RaceJob::Call RaceJob::timed_call(const Variant& variant, int setting) {
 void RaceJob::try_out(const Variant& variant, int setting) {
   if (tried_.count({&variant, setting}) != 0) return;
   const bool is_first_of_process = first_calls_->count({variant.code, std::nullopt}) == 0;
-  const Call first = timed_call(variant, setting);
-  const Call second = timed_call(variant, setting);
+  // A framework may compile for minutes.
+  const Call first = timed_call(variant, setting, variant.own_runtime ? 10 : 1);
+  const Call second = timed_call(variant, setting, 1);
   // A CPU's work shows only in its time, and so do the page faults of code that is new.
   const double for_cold_code = is_first_of_process ? 500e-6 : 20e-6;
+  // Another runtime's launches cannot be counted, so it gets no benefit of the doubt.
   const FirstCall found{first.seconds - second.seconds,
-                        variant.on_cpu ? first.seconds > 4 * second.seconds + for_cold_code
-                                       : first.threads > 1.25 * second.threads};
+                        variant.on_cpu
+                            ? first.seconds > 4 * second.seconds + for_cold_code
+                            : variant.own_runtime || first.threads > 1.25 * second.threads};
   (*first_calls_)[{variant.code, point.label}].add(found);
   if (is_first_of_process) (*first_calls_)[{variant.code, std::nullopt}].add(found);
   restore_for(variant);

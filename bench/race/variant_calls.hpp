@@ -56,7 +56,7 @@ class RaceJob final : public Declarations {
 
   [[nodiscard]] cudaStream_t stream() const { return stream_ ? cudaStream_t{*stream_} : nullptr; }
   void restore_for(const Variant& variant);
-  Call timed_call(const Variant& variant, int setting);
+  Call timed_call(const Variant& variant, int setting, double deadlines);
   void run_as_source(const std::string& race, const Variant& variant);
 
   std::optional<Stream> stream_;

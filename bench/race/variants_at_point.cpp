@@ -1,5 +1,6 @@
 #include <stratbench/bench/harness/errors.hpp>
 #include <stratbench/bench/race/capture.hpp>
+#include <stratbench/bench/race/own_runtime.hpp>
 #include <stratbench/bench/race/repetition.hpp>
 #include <stratbench/bench/race/variant_calls.hpp>
 #include <stratbench/bench/race/variants_at_point.hpp>
@@ -20,12 +21,13 @@ class Row final : public StrategyInstance {
     /// Unset if the job cannot be queued many times over.
     std::function<Repetition()> repetition;
     double first_call_seconds;
+    std::function<void()> spoil = [] {};
   };
 
   Row(const checking::Job& job, Parts parts) : job_(job), parts_(std::move(parts)) {}
 
   void reset() override {}
-  void poison() override {}
+  void poison() override { parts_.spoil(); }
   void check() override {}
   Counters counters() override { return {{"first_call_us", 1e6 * parts_.first_call_seconds}}; }
 
@@ -60,16 +62,17 @@ class Row final : public StrategyInstance {
 
 class VariantsAtPoint final : public WorkloadAtPoint {
  public:
-  VariantsAtPoint(std::unique_ptr<checking::Checker> checker, bool allows_unchecked)
+  explicit VariantsAtPoint(std::unique_ptr<checking::Checker> checker)
       : checker_(std::move(checker)), job_(static_cast<RaceJob&>(checker_->job())) {
     // At an odd size a filter may well find nothing, and no time rests on it.
     if (!job_.point.measured && !job_.point.is_timed_again)
       why_unchecked_ = checker_->why_vacuous();
-    if (why_unchecked_.empty() || allows_unchecked) return;
+    if (why_unchecked_.empty() || job_.allows_unchecked) return;
     throw std::runtime_error(why_unchecked_ +
                              ", so no variant can be checked; give them inputs that have a telling "
                              "answer, declare what they write as "
-                             "outputs and the rest as scratch, or call race.allow_unchecked()");
+                             "outputs and the rest as scratch, or call " +
+                             job_.call_that_allows_unchecked);
   }
 
   [[nodiscard]] Work least_work() const override {
@@ -96,7 +99,7 @@ class VariantsAtPoint final : public WorkloadAtPoint {
       throw Unsupported(text("the variant does not list this ", variant.settings.knob));
     }
     const bool as_graph = variant.name != row.name;
-    if (as_graph && !variant.takes_stream) {
+    if (as_graph && !variant.takes_stream && !variant.own_runtime) {
       throw Unsupported("it takes no stream, and the default stream cannot be captured in a graph");
     }
     if (!variant.on_cpu && !variant.takes_stream && has_neighbour()) {
@@ -104,8 +107,11 @@ class VariantsAtPoint final : public WorkloadAtPoint {
     }
     checker_->make_first_call(side_of(variant), [&] { job_.try_out(variant, setting); });
     skip_if_it_may_keep_its_result(variant);
-    if (as_graph || variant.is_captured)
+    if (as_graph && variant.own_runtime) {
+      variant.own_runtime->expect_whole_capture(setting);
+    } else if (as_graph || variant.is_captured) {
       skip_unless_capture_is_whole(checked_call(variant, setting));
+    }
     const checking::Suspect suspect{row.name, side_of(variant), as_graph ? variant.name : "",
                                     variant.advice};
     return [this, &variant, setting, as_graph, suspect] {
@@ -118,7 +124,9 @@ class VariantsAtPoint final : public WorkloadAtPoint {
   [[nodiscard]] Row::Parts parts_of(const Variant& variant, int setting, bool as_graph) const {
     const Variant::Enqueue job = whole_job(variant, setting);
     Variant::Enqueue as_a_graph;
-    if (as_graph) {
+    if (as_graph && variant.own_runtime) {
+      as_a_graph = variant.own_runtime->captured(setting).replay;
+    } else if (as_graph) {
       const auto graph = std::make_shared<Graph>();
       capture_or_skip([&] { *graph = Graph::capture(job); });
       as_a_graph = [graph](cudaStream_t stream) { graph->launch(stream); };
@@ -126,8 +134,13 @@ class VariantsAtPoint final : public WorkloadAtPoint {
     Row::Parts parts{side_of(variant), as_graph ? as_a_graph : job, wait_for(variant), nullptr,
                      job_.first_call_of(variant).extra_seconds};
     if (!variant.on_cpu && !variant.build) {
-      parts.repetition = [&variant, job, as_a_graph] {
-        return repetition_of(variant, job, as_a_graph);
+      parts.repetition = [&variant, setting, job, as_a_graph] {
+        return repetition_of(variant, setting, job, as_a_graph);
+      };
+    }
+    if (variant.own_runtime) {
+      parts.spoil = [&variant, setting, as_graph] {
+        variant.own_runtime->spoil(setting, as_graph);
       };
     }
     return parts;
@@ -158,8 +171,8 @@ class VariantsAtPoint final : public WorkloadAtPoint {
         job_.point.is_timed_again || !job_.first_call_of(variant).does_more)
       return;
     throw Unsupported(
-        "its first call does more than later ones, and there are no other inputs that could show "
-        "whether it keeps a result; declare the inputs and draw them from at.seed(), or declare "
+        "its first call may do more than later ones, and there are no other inputs that could show "
+        "whether it keeps a result; declare the inputs and draw them from at.seed, or declare "
         "what it prepares from with at.constant");
   }
 
@@ -179,9 +192,8 @@ class VariantsAtPoint final : public WorkloadAtPoint {
 
 }  // namespace
 
-std::unique_ptr<WorkloadAtPoint> variants_at_point(std::unique_ptr<checking::Checker> checker,
-                                                   bool allows_unchecked) {
-  return std::make_unique<VariantsAtPoint>(std::move(checker), allows_unchecked);
+std::unique_ptr<WorkloadAtPoint> variants_at_point(std::unique_ptr<checking::Checker> checker) {
+  return std::make_unique<VariantsAtPoint>(std::move(checker));
 }
 
 }  // namespace stratbench::bench

@@ -11,7 +11,6 @@ namespace stratbench::bench {
 inline constexpr const char* kGraphSuffix = "_graph";
 
 /// The checker's jobs must be of the class RaceJob.
-std::unique_ptr<WorkloadAtPoint> variants_at_point(std::unique_ptr<checking::Checker> checker,
-                                                   bool allows_unchecked);
+std::unique_ptr<WorkloadAtPoint> variants_at_point(std::unique_ptr<checking::Checker> checker);
 
 }  // namespace stratbench::bench

@@ -408,7 +408,7 @@ def compare(
     nvcc_flags: NvccFlags = None,
     sources: Sources = None,
 ) -> None:
-    """Say whether NEW is slower than OLD. Each is a .cu file, a binary, or saved results."""
+    """Say whether NEW is slower than OLD. Each is a .cu or .py file, a binary, or saved results."""
     from stratbench.commands import compare as command
     from stratbench.running.request import Request
 
@@ -419,9 +419,9 @@ def compare(
     if command.is_code(old) and command.is_code(new):
         ruling = command.rule_on_code(old, new, terms, options, request)
     elif command.is_code(old) or command.is_code(new):
-        raise BadInputError("compare takes two .cu files or binaries, or else two results")
+        raise BadInputError("compare takes two files of code or binaries, or else two results")
     elif options.words or strategy or sets or input_file or cold or device is not None:
-        raise BadInputError("the options of run apply only to .cu files and binaries")
+        raise BadInputError("the options of run apply only to files of code and binaries")
     else:
         ruling = command.rule_on_results(old, new, terms, remeasure)
     command.print_ruling(ruling, "json" if as_json else "markdown" if markdown else "text")
@@ -433,7 +433,7 @@ def new(
     pattern: Annotated[
         str,
         typer.Argument(
-            help="kernels, reduce_loop, solver_loop, ensemble, event_loop or compaction."
+            help="kernels, python, reduce_loop, solver_loop, ensemble, event_loop or compaction."
         ),
     ],
     folder: Path,
@@ -444,7 +444,7 @@ def new(
     source = new_project(pattern, folder)
     say(f"Put your code in {source}. Then:")
     say(f"  stratbench run {shlex.quote(str(source))}")
-    if pattern != "kernels":
+    if source.name == "problem.cu":
         say("Or, in that folder: cmake --workflow --preset report")
 
 

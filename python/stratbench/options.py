@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 Targets = Annotated[
-    list[str] | None, typer.Argument(help="Studies, .cu files, or paths of study binaries.")
+    list[str] | None, typer.Argument(help="Studies, .cu or .py files, or paths of study binaries.")
 ]
 Sets = Annotated[
     list[str] | None, typer.Option("--set", metavar="AXIS=V", help="An axis or a knob; see list.")

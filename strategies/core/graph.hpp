@@ -64,14 +64,24 @@ class Graph {
     const cudaGraphConditionalHandle condition = new_condition(capture_of(stream).graph);
     start(stream, condition);
     const Capture capture = capture_of(stream);
-    cudaGraphNode_t loop = add_loop(capture.graph, capture.last, capture.count, condition, enqueue);
-#if CUDART_VERSION >= 13000
-    STRATBENCH_CHECK(cudaStreamUpdateCaptureDependencies(stream, &loop, nullptr, 1,
-                                                         cudaStreamSetCaptureDependencies));
-#else
+    continue_after(add_loop(capture.graph, capture.last, capture.count, condition, enqueue),
+                   stream);
+  }
+
+  /// Adds a copy of `child` to the graph that `stream` is capturing.
+  static void add_to_capture(cudaStream_t stream, cudaGraph_t child) {
+    const Capture capture = capture_of(stream);
+    cudaGraphNode_t node = nullptr;
     STRATBENCH_CHECK(
-        cudaStreamUpdateCaptureDependencies(stream, &loop, 1, cudaStreamSetCaptureDependencies));
-#endif
+        cudaGraphAddChildGraphNode(&node, capture.graph, capture.last, capture.count, child));
+    continue_after(node, stream);
+  }
+
+  /// A copy of what `stream` has captured so far.
+  static Description copy_of_capture(cudaStream_t stream) {
+    cudaGraph_t copy = nullptr;
+    STRATBENCH_CHECK(cudaGraphClone(&copy, capture_of(stream).graph));
+    return Description(copy);
   }
 
   [[nodiscard]] cudaGraphExec_t executable() const { return executable_.get(); }
@@ -109,6 +119,16 @@ class Graph {
                                               &capture.last, &capture.count));
 #endif
     return capture;
+  }
+
+  static void continue_after(cudaGraphNode_t node, cudaStream_t stream) {
+#if CUDART_VERSION >= 13000
+    STRATBENCH_CHECK(cudaStreamUpdateCaptureDependencies(stream, &node, nullptr, 1,
+                                                         cudaStreamSetCaptureDependencies));
+#else
+    STRATBENCH_CHECK(
+        cudaStreamUpdateCaptureDependencies(stream, &node, 1, cudaStreamSetCaptureDependencies));
+#endif
   }
 
   static cudaGraphConditionalHandle new_condition(cudaGraph_t graph) {

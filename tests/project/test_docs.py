@@ -1,6 +1,8 @@
 """The manual points at pictures whose names change with the published runs."""
 
+import json
 import re
+import runpy
 
 import pytest
 
@@ -33,3 +35,24 @@ def test_the_manuals_model_runs(tmp_path):
     assert len(rows) == 11
     assert float(rows[-1]["B-mean"]) > 0
     assert float(rows[-1]["A-mean"]) + 2 * float(rows[-1]["B-mean"]) == pytest.approx(80)
+
+
+@pytest.fixture
+def trials():
+    return json.loads((ROOT / "results" / "diagnose" / "trials.json").read_text())["trials"]
+
+
+def test_the_table_of_predictions_is_the_published_one(trials):
+    script = runpy.run_path(str(ROOT / "examples" / "diagnose" / "try_predictions.py"))
+    assert "\n".join(script["table"](trials)) in (ROOT / "docs" / "diagnose.md").read_text()
+
+
+def test_the_published_predictions_hold_for_programs_that_did_not_shape_the_model(trials):
+    within = []
+    for trial in (each for each in trials if not each["shaped_the_model"] and not each["declined"]):
+        for name in trial["predicted_us"].keys() & trial["measured_us"].keys():
+            most, least = (trial["pass_us"] / time for time in trial["predicted_us"][name])
+            gain = trial["measured_us"]["slow"] / trial["measured_us"][name]
+            within.append(least / 1.25 <= gain <= 1.25 * most)
+            assert gain >= 1.05 or most < 1.2
+    assert sum(within) >= 0.9 * len(within) >= 9

@@ -2,7 +2,9 @@
 package index, so they run only if STRATBENCH_TEST_INSTALL is set. The git URL is HEAD."""
 
 import json
+import re
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -42,6 +44,27 @@ def test_a_wheel_builds_a_study_on_first_use(tmp_path):
     assert "fused_graph" in as_a_user(command, "list", "kernels.cu", cwd=tmp_path).stdout
     as_a_user(command, "new", "compaction", "mine", cwd=tmp_path)
     as_a_user("cmake", "--preset", "report", cwd=tmp_path / "mine")
+
+
+@pytest.mark.install
+def test_a_wheel_races_python_with_no_toolchain_and_one_built_without_still_installs(tmp_path):
+    command = pip_install(ROOT, tmp_path)
+    as_a_user(command, "new", "python", ".", cwd=tmp_path)
+    hidden = ["env", f"PATH={tmp_path}/nothing", "CUDACXX=/nothing", command]
+    assert "cpu_chunks" in as_a_user(*hidden, "run", "race.py", "--quick", cwd=tmp_path).stdout
+    said = as_a_user(*hidden, "diagnose", "--", "/bin/true", cwd=tmp_path).stderr
+    assert said == "The program made no CUDA calls.\n"
+    (libexec,) = tmp_path.glob("venv/lib/*/site-packages/stratbench/libexec")
+    loaded = execute("ldd", *libexec.glob("libstratbench_*")).stdout
+    assert {
+        Path(each).parent for each in re.findall(r"/\S+/lib(?:cupti|benchmark)\S+", loaded)
+    } == {libexec}
+
+    reinstall = ["venv/bin/pip", "install", "--quiet", "--force-reinstall", "--no-deps", ROOT]
+    as_a_user("env", "CUDACXX=/nothing", *reinstall, cwd=tmp_path)
+    assert not libexec.exists()
+    assert "lookahead" in as_a_user(*hidden, "list", cwd=tmp_path).stdout
+    assert "Building the harness" in as_a_user(command, "list", "race.py", cwd=tmp_path).stderr
 
 
 @pytest.mark.install

@@ -17,9 +17,11 @@ Watchdog* on_duty = nullptr;
 
 }  // namespace
 
-void renew_deadline() {
-  if (on_duty != nullptr && !on_duty->step_.empty())
-    on_duty->watch(on_duty->step_, on_duty->deadlines_);
+void renew_deadline(double at_least) {
+  if (on_duty == nullptr || on_duty->step_.empty()) return;
+  const double usual = on_duty->deadlines_;
+  on_duty->watch(on_duty->step_, std::max(usual, at_least));
+  on_duty->deadlines_ = usual;
 }
 
 void run_as_step(const std::string& step, const std::function<void()>& work) {

@@ -38,7 +38,7 @@ class Watchdog {
  private:
   friend class ExpectedDeath;
   friend class Experiment;
-  friend void renew_deadline();
+  friend void renew_deadline(double at_least);
   friend void run_as_step(const std::string& step, const std::function<void()>& work);
   using Clock = std::chrono::steady_clock;
 
@@ -58,8 +58,9 @@ class Watchdog {
   std::thread patrol_;
 };
 
-/// For a step that is made of many runs, since the deadline is for one.
-void renew_deadline();
+/// For a step that is made of many runs, since the deadline is for one. A run that may have to
+/// compile its code gets several.
+void renew_deadline(double at_least = 1);
 
 /// Does a case's work in the middle of another step, so that the case is blamed if the process
 /// ends. Throws if it has ended one before.

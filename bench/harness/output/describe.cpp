@@ -92,7 +92,7 @@ Json describe(const Info& strategy, const std::string& file) {
 }  // namespace
 
 Json describe(const Study& study, bool includes_users_source) {
-  const Sources sources = measured_sources();
+  const Sources& sources = measured_sources();
   Json json = {{"name", study.name},
                {"question", study.question},
                {"topic", study.placing.topic},

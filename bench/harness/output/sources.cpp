@@ -5,11 +5,14 @@ extern "C" [[gnu::weak]] const char* const stratbench_sources[];
 
 namespace stratbench::bench {
 
-Sources measured_sources() {
-  const char* const* entry = stratbench_sources;
-  if (entry == nullptr) return {};
-  Sources sources{*entry, {}};
-  for (++entry; *entry != nullptr; entry += 2) sources.files[entry[0]] = entry[1];
+Sources& measured_sources() {
+  static Sources sources = [] {
+    const char* const* entry = stratbench_sources;
+    if (entry == nullptr) return Sources{};
+    Sources built_in{*entry, {}};
+    for (++entry; *entry != nullptr; entry += 2) built_in.files[entry[0]] = entry[1];
+    return built_in;
+  }();
   return sources;
 }
 

@@ -11,6 +11,7 @@ struct Sources {
   std::map<std::string, std::string> files;
 };
 
-Sources measured_sources();
+/// A race in Python has none built in, and sets them.
+Sources& measured_sources();
 
 }  // namespace stratbench::bench

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Literal
 
 from stratbench.building.build_options import BuildOptions
+from stratbench.building.script import script_and_race
 from stratbench.places import results_at
 from stratbench.printing import say, write
 from stratbench.running.measure import Effort, measure, result_path
@@ -36,10 +37,14 @@ class Terms:
     """The seconds for measuring again."""
 
 
+def _is_source(side: Path) -> bool:
+    return side.suffix == ".cu" or script_and_race(str(side)) is not None
+
+
 def is_code(side: Path) -> bool:
     """A binary starts with the mark of an ELF file."""
-    if side.suffix == ".cu" or not side.is_file():
-        return side.suffix == ".cu"
+    if _is_source(side) or not side.is_file():
+        return _is_source(side)
     with side.open("rb") as file:
         return file.read(4) == b"\x7fELF"
 
@@ -77,7 +82,7 @@ def _for_the_old_side(options: BuildOptions, old: Path, new: Path) -> BuildOptio
 
 
 def _measured(side: Path, options: BuildOptions, request: Request, folder: Path) -> Program:
-    name = str(side if side.suffix == ".cu" else side.resolve())
+    name = str(side if _is_source(side) else side.resolve())
     (plan,) = replace(request, targets=built_targets([name], options)).plans()
     # Without the GPU, only the CPU's variants would be compared, and slower kernels would pass.
     plan = replace(plan, arguments=[*plan.arguments, *["--require-gpu"] * plan.needs_gpu])

@@ -9,9 +9,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from stratbench.places import HOME, PACKAGE
 from stratbench_plots.errors import BadInputError
 
+_STARTERS = PACKAGE / "starters"
+
 
 def patterns() -> list[str]:
-    return sorted(path.stem for path in (PACKAGE / "starters").glob("*.cu"))
+    return sorted(path.stem for path in _STARTERS.iterdir() if path.suffix in (".cu", ".py"))
 
 
 def _cmake_string(value: object) -> str:
@@ -30,10 +32,10 @@ def new_project(pattern: str, folder: Path) -> Path:
     templates.filters["cmake"] = _cmake_string
     name = re.sub(r"[^a-z0-9]+", "_", folder.resolve().name.lower()).strip("_")[:64] or "my_problem"
     values = {"name": name, "pattern": pattern, "home": HOME, "python": sys.executable}
-    starter = (PACKAGE / "starters" / f"{pattern}.cu").read_text(encoding="utf-8")
-    starter = starter.replace('"my_problem"', f'"{name}"')
-    files = {"kernels.cu": starter}
-    if pattern != "kernels":
+    (path,) = _STARTERS.glob(f"{pattern}.[cp]*")
+    starter = path.read_text(encoding="utf-8").replace('"my_problem"', f'"{name}"')
+    files = {"race.py" if pattern == "python" else "kernels.cu": starter}
+    if pattern not in ("kernels", "python"):
         files = {
             "problem.cu": starter,
             "CMakeLists.txt": templates.get_template("CMakeLists.txt.jinja").render(values),

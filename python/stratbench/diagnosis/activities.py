@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from stratbench.diagnosis.trace import Trace, Work
 from stratbench_plots.diagnosis.model import Activity
 
+_OPERATION = re.compile(r"\b(?!\w*(?:Unary|Binary)Functor)\w*(?:_kernel_cuda|Functor\w*|Ops)\b")
 _NAMES_OF_COPIES = {
     Work.UPLOAD: "copies to the device",
     Work.DOWNLOAD: "copies to the host",
@@ -23,6 +24,9 @@ def short_name(signature: str) -> str:
     while (shorter := re.sub(r"<[^<>]*>", "", name)) != name:
         name = shorter
     name = re.split("::| ", name.partition("<")[0].partition("(")[0].strip())[-1]
+    # PyTorch has one kernel for most of its operations, and names the operation in the arguments.
+    if signature.startswith("void at::") and (operation := _OPERATION.search(signature[:2000])):
+        name += f" ({operation[0]})"
     return (name.strip() or signature)[:200].encode(errors="replace").decode()
 
 

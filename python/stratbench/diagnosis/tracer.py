@@ -12,16 +12,15 @@ from pathlib import Path
 
 import numpy as np
 
-from stratbench.building.cache import build, build_folder
+from stratbench.building.compiled import libexec_with
 from stratbench.diagnosis.prices import Prices, Tracing
 from stratbench.diagnosis.recording import Recording
 from stratbench.diagnosis.trace import Call
-from stratbench.printing import note
-from stratbench.running.binaries import builds_on_demand
 from stratbench_plots.errors import BadInputError
 
 _INJECTION = "CUDA_INJECTION64_PATH"
 _PRICES_SECONDS = 60
+_FILES = _LIBRARY, _PRICES = ["libstratbench_tracer.so", "stratbench_prices"]
 
 
 class NoPricesError(Exception):
@@ -36,14 +35,8 @@ class Tracer:
     def find() -> "Tracer":
         if os.environ.get(_INJECTION):
             raise BadInputError(f"another profiler is in the way: {_INJECTION} is already set")
-        home = build_folder() if builds_on_demand() else Path(os.environ["STRATBENCH_BIN"]).parent
-        tracer = Tracer(home / "libexec" / "stratbench")
-        if builds_on_demand() and not tracer._is_built:
-            note(f"Building the tracer in {home}, once.")
-            home.mkdir(parents=True, exist_ok=True)
-            if not build(["stratbench_diagnose"], home / "build.log", {}):
-                raise BadInputError(f"the build failed. See {home / 'build.log'}")
-        if not tracer._is_built:
+        tracer = Tracer(libexec_with("stratbench_diagnose", _FILES, "the tracer"))
+        if not all((tracer.folder / name).exists() for name in _FILES):
             raise BadInputError("tracing needs CUPTI, and the CUDA toolkit of this build has none")
         try:
             # The driver would fail to load it in silence.
@@ -54,15 +47,11 @@ class Tracer:
 
     @property
     def _library(self) -> Path:
-        return self.folder / "libstratbench_tracer.so"
+        return self.folder / _LIBRARY
 
     @property
     def _prices(self) -> Path:
-        return self.folder / "stratbench_prices"
-
-    @property
-    def _is_built(self) -> bool:
-        return self._library.exists() and self._prices.exists()
+        return self.folder / _PRICES
 
     def settings(
         self, folder: Path, seconds: float | None = None, host_only: bool = False

@@ -57,7 +57,7 @@ def find_binaries(targets: Sequence[str]) -> list[Path]:
     for target in wanted:
         if target not in available and not (Path(target).is_file() and os.access(target, os.X_OK)):
             raise BadInputError(
-                f"{target}: no such study, binary or .cu file; there are {', '.join(available)}"
+                f"{target}: no such study, binary or race; there are {', '.join(available)}"
             )
     built = built_studies()
     if missing := [name for name in wanted if name in available and name not in built]:

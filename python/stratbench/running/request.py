@@ -107,12 +107,17 @@ class Request:
         binaries = self.binaries
         requests = dict.fromkeys(binaries, self)
         picks_studies = not self.targets and (self.sets or self.input)
-        if self.strategies or (len(binaries) > 1 and picks_studies):
+        if len(self.targets) != 1 and (self.strategies or (len(binaries) > 1 and picks_studies)):
             requests = self._shared_out(binaries)
-        with ThreadPoolExecutor(4) as pool:
-            plans = list(
-                pool.map(plan_and_build, requests, (each.arguments for each in requests.values()))
-            )
+        try:
+            with ThreadPoolExecutor(4) as pool:
+                arguments = (each.arguments for each in requests.values())
+                plans = list(pool.map(plan_and_build, requests, arguments))
+        except BadInputError as error:
+            # A script takes seconds to start, so it is asked for the nearest names only now.
+            if "--strategy" in str(error):
+                self._shared_out(binaries)
+            raise
         by_binary = {find_binaries([target.name])[0]: target for target in self.targets}
         plans = [
             replace(each, run_with=target.run_with, words=self._words_of(target))

@@ -1,4 +1,4 @@
-"""What the user has named to be run: studies, binaries, and .cu files, which are built here."""
+"""What the user has named to be run: studies, binaries, and .cu and .py files."""
 
 import shlex
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ from pathlib import Path
 
 from stratbench.building.build_options import BuildOptions
 from stratbench.building.one_file import build_file
+from stratbench.building.script import launcher_of, script_and_race
 from stratbench_plots.errors import BadInputError
 
 
@@ -17,7 +18,7 @@ class Target:
     words: Sequence[str]
     """As it was typed, with the options that build it."""
     run_with: str = ""
-    """For a .cu file, what its result says of those."""
+    """For a file of the user's, what its result says of those."""
 
 
 def built_targets(
@@ -26,13 +27,13 @@ def built_targets(
     if options.words and not any(name.endswith(".cu") for name in typed):
         raise BadInputError(f"{options.words[0]} applies only to a .cu file")
     shared = options if includes_source else options.without_values
-    return [
-        Target(
-            str(build_file(Path(name), options)),
-            [name, *options.words],
-            shlex.join([name, *shared.words]),
-        )
-        if name.endswith(".cu")
-        else Target(name, [name])
-        for name in dict.fromkeys(typed)
-    ]
+
+    def target(name: str) -> Target:
+        if name.endswith(".cu"):
+            binary = build_file(Path(name), options)
+            return Target(str(binary), [name, *options.words], shlex.join([name, *shared.words]))
+        if script := script_and_race(name):
+            return Target(str(launcher_of(*script)), [name], shlex.quote(name))
+        return Target(name, [name])
+
+    return [target(name) for name in dict.fromkeys(typed)]

@@ -165,7 +165,7 @@ def test_right_code_that_cannot_take_altered_integers_passes_in_silence(tmp_path
 def test_a_cached_result_of_an_undeclared_input_gets_no_time(tmp_path):
     said = errors(measured(tmp_path, "undeclared_input"))
     assert list(said) == ["cpu_remembers"]
-    assert "its first call does more" in said["cpu_remembers"]
+    assert "its first call may do more" in said["cpu_remembers"]
 
 
 def test_a_slow_variant_has_all_its_checked_runs_before_it_is_recommended(tmp_path):

@@ -65,7 +65,7 @@ def test_a_first_call_that_plans_is_repaid_by_what_it_saves(tmp_path):
 def test_a_cached_result_does_not_win_where_no_input_is_declared(tmp_path):
     _, errors, verdict = raced("undeclared_input", tmp_path)
     assert set(verdict.entries) == {"plain", "plain_graph"}
-    assert "its first call does more" in errors["cached"]
+    assert "its first call may do more" in errors["cached"]
 
 
 def test_every_rung_ends_every_kind_of_loop_at_the_right_step(tmp_path):

@@ -147,6 +147,10 @@ cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle*, cudaGr
 void cudaGraphSetConditional(cudaGraphConditionalHandle, unsigned);
 cudaError_t cudaGraphAddNode(cudaGraphNode_t*, cudaGraph_t, const cudaGraphNode_t*, const void*,
                              size_t, cudaGraphNodeParams*);
+// No strategy calls these two, so they are only declared.
+cudaError_t cudaGraphAddChildGraphNode(cudaGraphNode_t*, cudaGraph_t, const cudaGraphNode_t*,
+                                       size_t, cudaGraph_t);
+cudaError_t cudaGraphClone(cudaGraph_t*, cudaGraph_t);
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t*, cudaGraph_t, unsigned);
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t);
 cudaError_t cudaGraphLaunch(cudaGraphExec_t, cudaStream_t);

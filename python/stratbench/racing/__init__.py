@@ -1,0 +1,1 @@
+"""Races of Python callables. The C++ harness checks and times them."""
