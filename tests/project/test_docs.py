@@ -22,6 +22,12 @@ def test_every_link_leads_somewhere(page):
             assert anchor in [re.sub(r"[^\w-]", "", h.lower().replace(" ", "-")) for h in headings]
 
 
+def test_the_tables_are_those_of_the_published_results():
+    script = runpy.run_path(str(ROOT / "docs" / "tables.py"))
+    for page in script["PAGES"]:
+        assert script["filled"](page) == page.read_text(), "docs/tables.py fills them again"
+
+
 def test_every_study_has_a_page():
     studies = {path.parent.name for path in ROOT.glob("bench/*/study.cu")}
     assert studies == {path.stem for path in ROOT.glob("docs/studies/*.md")}

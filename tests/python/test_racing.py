@@ -184,6 +184,14 @@ def test_an_empty_variant_costs_little_but_needs_leave_to_go_unchecked(script):
     assert min(row["real_time"] for row in race.rows("cpu_empty")) < 2
 
 
+def test_a_result_does_not_name_the_home_folder(script, tmp_path):
+    race = script(WITH_X + "at.variant('cpu_negated', lambda: -x)")
+    stratbench("run", race.path, "--out", race.results, env={"HOME": str(tmp_path)})
+    stored = (race.results / "race.json").read_text()
+    assert json.loads(stored)["context"]["run_with"] == ".../mine.py"
+    assert tmp_path.name not in stored + (race.results / "report.html").read_text()
+
+
 def test_the_other_commands_take_a_script_which_a_run_starts_twice(script, tmp_path):
     body = """
         x = at.input(np.random.rand(n).astype(kind))

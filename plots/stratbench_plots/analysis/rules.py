@@ -1,4 +1,19 @@
-"""Tests the rules of thumb in rules.json against a run. docs/architecture.md gives their format."""
+"""Tests the rules of thumb in rules.json against a run.
+
+A rule has tests. Each is applied at every planned point that it matches, and has these keys:
+
+study, where    The points: a value or [least, most] for some axes.
+subject, rival  `strategies` is a list of globs, or `on_cpu` takes all CPU or all GPU strategies.
+                The fastest counts. `setting` fixes the knob. `at` reads other axis values, and
+                `next` the next larger value of an axis.
+claim           The subject is `faster`, is `no_slower`, or `fails`. With `lacks`, the context's
+                `fact` is false, and `if_true` and `if_false` word it.
+figure          The sentence for a point, with {is}, {time} and {rival_time} to fill in.
+case            The words that tell this test from the rule's others.
+within          A subject that is slower by no more than this share still supports the rule.
+cannot_refute   Why this test is too narrow to refute the rule. The outcome is then "not settled".
+per             Divides times by `unit`, or by a counter.
+"""
 
 import json
 from collections.abc import Iterator, Mapping, Sequence

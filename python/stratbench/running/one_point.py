@@ -56,9 +56,9 @@ def measure_point(
     recipe: Recipe, study: Study, values: Mapping[str, Value], folder: Path
 ) -> Result:
     """In a process of its own, whose verdicts are not shown. A failed case is in the result."""
-    if any(f"={LEFT_OUT}" in word for word in recipe.words):
+    if any(LEFT_OUT in word for word in recipe.words):
         raise BadInputError(
-            f"the result leaves out the values in {shlex.join(recipe.words)}; run that with them"
+            f"the result leaves out parts of {shlex.join(recipe.words)}; run that in full"
         )
     command = [sys.executable, "-m", "stratbench", "run", *recipe.words, *settings(study, values)]
     if not all(strategy.on_cpu for strategy in study.strategies.values()):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from stratbench.building.build_options import BuildOptions
+from stratbench.building.build_options import LEFT_OUT, BuildOptions
 from stratbench.building.one_file import build_file
 from stratbench.building.script import launcher_of, script_and_race
 from stratbench_plots.errors import BadInputError
@@ -28,12 +28,18 @@ def built_targets(
         raise BadInputError(f"{options.words[0]} applies only to a .cu file")
     shared = options if includes_source else options.without_values
 
+    def for_the_result(words: Sequence[str]) -> str:
+        """A result may be shared, and a home folder has its owner's name."""
+        return shlex.join(word.replace(f"{Path.home()}/", f"{LEFT_OUT}/") for word in words)
+
     def target(name: str) -> Target:
         if name.endswith(".cu"):
             binary = build_file(Path(name), options)
-            return Target(str(binary), [name, *options.words], shlex.join([name, *shared.words]))
+            return Target(
+                str(binary), [name, *options.words], for_the_result([name, *shared.words])
+            )
         if script := script_and_race(name):
-            return Target(str(launcher_of(*script)), [name], shlex.quote(name))
+            return Target(str(launcher_of(*script)), [name], for_the_result([name]))
         return Target(name, [name])
 
     return [target(name) for name in dict.fromkeys(typed)]
