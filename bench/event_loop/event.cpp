@@ -1,7 +1,7 @@
 #include <stratbench/bench/event_loop/event.hpp>
 
-#include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace stratbench::gillespie {
 namespace {
@@ -16,41 +16,55 @@ double propensity(const Reaction& reaction, const std::vector<double>& counts) {
   return product;
 }
 
-Event first_reaction(const Network& network, const std::vector<double>& counts, uint64_t run,
-                     uint64_t step) {
+Event first_reaction(const std::vector<double>& propensities, uint64_t run, uint64_t step) {
   Event first{INFINITY, -1};
-  for (size_t index = 0; index < network.reactions.size(); ++index) {
-    const double speed = propensity(network.reactions[index], counts);
-    if (speed <= 0) continue;
-    const double wait = -std::log(uniform_at(run, step, index)) / speed;
+  for (size_t index = 0; index < propensities.size(); ++index) {
+    const double speed = propensities[index];
+    const double uniform = uniform_at(run, step, index);
+    // -log(u) is at least 1 - u, so most reactions are seen to be late without their logarithm.
+    if (speed <= 0 || 1 - uniform > 1.001 * first.wait * speed) continue;
+    const double wait = -std::log(uniform) / speed;
     if (wait < first.wait) first = {wait, static_cast<int>(index)};
   }
   return first;
 }
 
-Event direct(const Network& network, const std::vector<double>& counts, uint64_t run,
-             uint64_t step) {
-  std::vector<double> running;
-  running.reserve(network.reactions.size());
-  double total = 0;
-  for (const Reaction& reaction : network.reactions) {
-    running.push_back(total += propensity(reaction, counts));
-  }
+Event direct(const std::vector<double>& propensities, uint64_t run, uint64_t step) {
+  const double total = std::accumulate(propensities.begin(), propensities.end(), 0.0);
   if (total <= 0) return {INFINITY, -1};
-  const auto chosen =
-      std::lower_bound(running.begin(), running.end(), uniform_at(run, step, 1) * total);
-  return {-std::log(uniform_at(run, step, 0)) / total, static_cast<int>(chosen - running.begin())};
+  const double target = uniform_at(run, step, 1) * total;
+  int chosen = 0;
+  double running = propensities[0];
+  while (running < target) running += propensities[++chosen];
+  return {-std::log(uniform_at(run, step, 0)) / total, chosen};
 }
 
 }  // namespace
 
+Textbook::Textbook(const Network& network, Method method, uint64_t run)
+    : network_(network),
+      method_(method),
+      run_(run),
+      counts_(network.initial),
+      consumers_(counts_.size()) {
+  for (const Reaction& reaction : network.reactions) {
+    for (const auto& reactant : reaction.reactants) {
+      consumers_[reactant.first].push_back(propensities_.size());
+    }
+    propensities_.push_back(propensity(reaction, counts_));
+  }
+}
+
 std::optional<Event> Textbook::next() {
   const Event first = (method_ == Method::direct ? direct : first_reaction)(
-      network_, counts_, network_.first_run + run_, step_++);
+      propensities_, network_.first_run + run_, step_++);
   time_ += first.wait;
   if (first.reaction < 0 || time_ > network_.final_time) return std::nullopt;
   for (const auto& [species, change] : network_.reactions[first.reaction].changes) {
     counts_[species] += change;
+    for (const size_t index : consumers_[species]) {
+      propensities_[index] = propensity(network_.reactions[index], counts_);
+    }
   }
   return first;
 }

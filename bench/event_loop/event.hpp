@@ -8,6 +8,7 @@
 #include <cstring>
 #include <functional>
 #include <optional>
+#include <vector>
 
 namespace stratbench::gillespie {
 
@@ -36,8 +37,7 @@ enum class Method : std::uint8_t { first_reaction, direct };
 /// Runs a method as the textbook has it, sharing only the random numbers with the strategies.
 class Textbook {
  public:
-  Textbook(const Network& network, Method method, uint64_t run = 0)
-      : network_(network), method_(method), run_(run), counts_(network.initial) {}
+  Textbook(const Network& network, Method method, uint64_t run = 0);
 
   /// Empty once the run has ended.
   std::optional<Event> next();
@@ -47,6 +47,8 @@ class Textbook {
   Method method_;
   uint64_t run_;
   std::vector<double> counts_;
+  std::vector<double> propensities_;
+  std::vector<std::vector<size_t>> consumers_;  ///< For each species, the reactions that take it.
   double time_ = 0;
   uint64_t step_ = 0;
 };

@@ -49,9 +49,6 @@ std::string PythonVariant::why_capture_is_not_whole(int setting) const {
     // PyTorch opens a capture with kernels of its own, which must not be held.
     begin_capture(setting);
     work = call_on_held_gpu([&] { python_.ask("finish_capture", with(setting)); }, seconds);
-    if (getenv("SBDEBUG"))
-      fprintf(stderr, "DEBUG %s try %d left %.1f waited %d\n", address_.dump().c_str(), tries,
-              1e6 * work.seconds_left, work.was_waited_for);
     if (work.is_in_a_blocking_stream || work.is_in_the_per_thread_stream) {
       return "a graph would leave out what it launches on the default stream";
     }

@@ -1,15 +1,18 @@
 #include <stratbench/bench/harness/parallel.hpp>
 #include <stratbench/bench/solver_loop/sparse_matrix.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 
 namespace stratbench::sparse {
 namespace {
 
+constexpr size_t kRowsOfAThread = 1U << 16U;
+
 std::vector<double> times(const Matrix& matrix, const double* vector) {
   std::vector<double> product(matrix.rows());
-  bench::parallel_for(matrix.rows(), 1U << 17U, [&](size_t row) {
+  bench::parallel_for(matrix.rows(), kRowsOfAThread, [&](size_t row) {
     for (int k = matrix.row_starts[row]; k < matrix.row_starts[row + 1]; ++k) {
       product[row] += matrix.values[k] * vector[matrix.columns[k]];
     }
@@ -45,21 +48,35 @@ Matrix poisson(size_t unknowns) {
 }
 
 Quality quality_of(const Matrix& matrix, const double* x) {
-  const std::vector<double> product = times(matrix, x);
-  double squares = 0;
-  double energy = 0;
-  double magnitudes = 0;
-  for (size_t row = 0; row < matrix.rows(); ++row) {
-    double magnitude = 0;
-    for (int k = matrix.row_starts[row]; k < matrix.row_starts[row + 1]; ++k) {
-      magnitude += std::abs(matrix.values[k] * x[matrix.columns[k]]);
+  struct Sums {
+    double squares = 0;
+    double energy = 0;
+    double magnitudes = 0;
+  };
+  std::vector<Sums> parts(matrix.rows() / kRowsOfAThread + 1);
+  bench::parallel_for(parts.size(), 1, [&](size_t part) {
+    Sums sums;
+    const size_t end = std::min(matrix.rows(), (part + 1) * kRowsOfAThread);
+    for (size_t row = part * kRowsOfAThread; row < end; ++row) {
+      double product = 0;
+      double magnitude = 0;
+      for (int k = matrix.row_starts[row]; k < matrix.row_starts[row + 1]; ++k) {
+        product += matrix.values[k] * x[matrix.columns[k]];
+        magnitude += std::abs(matrix.values[k] * x[matrix.columns[k]]);
+      }
+      sums.squares += (1 - product) * (1 - product);
+      sums.energy += x[row] * (product / 2 - 1);
+      sums.magnitudes += magnitude * magnitude;
     }
-    magnitudes += magnitude * magnitude;
-    squares += (1 - product[row]) * (1 - product[row]);
-    energy += x[row] * (product[row] / 2 - 1);
-  }
+    parts[part] = sums;
+  });
+  const auto total = [&](double Sums::* member) {
+    return std::accumulate(parts.begin(), parts.end(), 0.0,
+                           [&](double sum, const Sums& part) { return sum + part.*member; });
+  };
   const auto rows = static_cast<double>(matrix.rows());
-  return {std::sqrt(squares / rows), energy, 0x1p-53 * std::sqrt(magnitudes / rows)};
+  return {std::sqrt(total(&Sums::squares) / rows), total(&Sums::energy),
+          0x1p-53 * std::sqrt(total(&Sums::magnitudes) / rows)};
 }
 
 std::vector<double> textbook_passes(const Matrix& matrix, size_t passes) {

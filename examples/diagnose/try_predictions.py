@@ -63,20 +63,19 @@ def table(trials: list[dict[str, Any]]) -> list[str]:
             predicted = "declined" if trial["declined"] else "not named"
             if not trial["declined"] and form in trial["predicted_us"]:
                 most, least = (trial["pass_us"] / each for each in trial["predicted_us"][form])
-                predicted = f"{least:.2f}x to {most:.2f}x"
+                predicted = f"{least:.2f}-{most:.2f}x"
             rows.append(f"| `{trial['program']}` | `{form}` | {predicted} | {before / time:.2f}x |")
     return rows
 
 
 def main(build: str, out: str, *wanted: str) -> None:
     sources = [*HERE.glob("*.cu"), *HERE.glob("trial/*.cu"), *HERE.glob("trial/*_*.py")]
-    trials = [
-        trial_of(source, Path(build).resolve())
-        for source in sorted(sources, key=lambda path: (path.parent, path.name))
-        if not wanted or source.stem in wanted
-    ]
     gpu = output_of("nvidia-smi", "--query-gpu=name", "--format=csv,noheader").splitlines()[0]
-    Path(out).write_text(json.dumps({"gpu": gpu, "trials": trials}, indent=1) + "\n")
+    trials = []
+    for source in sorted(sources, key=lambda path: (path.parent, path.name)):
+        if not wanted or source.stem in wanted:
+            trials.append(trial_of(source, Path(build).resolve()))
+            Path(out).write_text(json.dumps({"gpu": gpu, "trials": trials}, indent=1) + "\n")
     print(*table(trials), sep="\n")
 
 

@@ -18,7 +18,7 @@ GIVES_UP = {
     "order": "the order of the output",
     "dense_output": "dense output",
     "own_buffer": "the use of your own buffer",
-    "idle_core": "an idle CPU core (it spins)",
+    "idle_core": "a CPU core (which spins)",
     "exact_sequence": "the exact event sequence (it draws other random numbers)",
 }
 
@@ -96,6 +96,7 @@ class Strategy:
             set(self.gives_up) <= set(other.gives_up)
             and self.architecture <= max(other.architecture, 75)
             and (other.on_cpu or not self.on_cpu)
+            and self.problem_needs in ("", other.problem_needs)
         )
 
     @property

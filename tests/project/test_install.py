@@ -179,6 +179,6 @@ def test_new_overwrites_nothing_and_knows_its_patterns(tmp_path):
     (tmp_path / "CMakeLists.txt").write_text("mine")
     assert "exists already" in refusal("new", "reduce_loop", tmp_path)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
-    assert "compaction, ensemble, event_loop, kernels, reduce_loop, solver_loop" in refusal(
+    assert "compaction, ensemble, event_loop, kernels, python, reduce_loop, solver_loop" in refusal(
         "new", "fusion", tmp_path / "other"
     )

@@ -101,7 +101,7 @@ def test_output_with_gaps_is_recommended_only_when_allowed(tmp_path):
     assert found == ["dense", "dense", "padded"]
     assert "leaves gaps" in stratbench("advise", "made_up", "--from", tmp_path).stdout
     stratbench("report", tmp_path)
-    assert "Use dense." in (tmp_path / "report.md").read_text()
+    assert "dense is best" in (tmp_path / "report.md").read_text()
 
     save(tmp_path, result({"padded": flat(1)}, traits=traits))
     assert advice(tmp_path, "")["recommended"] is None

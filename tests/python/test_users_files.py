@@ -199,4 +199,4 @@ def test_a_released_report_is_replaced_with_its_pictures(tmp_path, release):
     stratbench("report", tmp_path)
     assert not (tmp_path / "stratbench-report").exists()
     studies = {path.stem.partition("-")[0] for path in (tmp_path / "report_figures").iterdir()}
-    assert studies == {"nested_loop", "kept"}
+    assert studies == {"gains", "nested_loop", "kept"}

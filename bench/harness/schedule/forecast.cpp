@@ -12,6 +12,12 @@ constexpr double kTediousSeconds = 0.3;
 /// A forecast is rough, so it rules out only what is much further behind than it could be wrong.
 constexpr double kHopeless = 4;
 
+/// Advice for any problem needs the time of the best general strategy, however far behind it is.
+bool suits_the_same_problems(const Info& leader, const Info& strategy) {
+  const std::string_view needs = leader.problem_needs;
+  return needs.empty() || needs == strategy.problem_needs;
+}
+
 }  // namespace
 
 std::vector<std::optional<NoTime>> reasons_to_skip(
@@ -24,7 +30,8 @@ std::vector<std::optional<NoTime>> reasons_to_skip(
     double least_of_settings = own;
     for (size_t i = 0; i < cases.size(); ++i) {
       const double theirs = seconds[i].value_or(INFINITY);
-      if (theirs < least && can_replace(cases[i].strategy, entry.strategy)) {
+      if (theirs < least && can_replace(cases[i].strategy, entry.strategy) &&
+          suits_the_same_problems(cases[i].strategy, entry.strategy)) {
         least = theirs;
         leader = &cases[i];
       }

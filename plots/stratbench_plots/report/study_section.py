@@ -158,11 +158,17 @@ def _section(measured: list[Measured], looks: Mapping[str, Look]) -> Section:
     return Section(title, slug(study.name), list(_blocks(measured, looks)))
 
 
+def _leave_signals_to_the_parent() -> None:
+    """The parent reports Ctrl-C. It ends a worker by SIGTERM, which must then not be handled."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
+
 def study_sections(studies: list[list[Measured]], looks: Mapping[str, Look]) -> list[Section]:
     """Drawing takes most of a second for each study, so several are drawn at once."""
     workers = min(len(studies), len(os.sched_getaffinity(0)))
     if workers < 2:
         return [_section(measured, looks) for measured in studies]
-    # A forked worker has the plotting library loaded already. Ctrl-C is for the parent to report.
-    with get_context("fork").Pool(workers, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
+    # A forked worker has the plotting library loaded already.
+    with get_context("fork").Pool(workers, _leave_signals_to_the_parent) as pool:
         return pool.map(partial(_section, looks=looks), studies, chunksize=1)

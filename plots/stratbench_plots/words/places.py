@@ -22,6 +22,10 @@ def amount(axis: Axis, low: Value, high: Value | None = None) -> str:
     if isinstance(low, str):
         return f"with {axis.name}={low}"
     is_letter = len(axis.name) <= 2
+    if low == axis.unset and high in (None, low):
+        return f"with {axis.name} unset"
+    if low == axis.unset and high is not None:
+        return f"up to {_quantity(axis, axis.show(high), high == 1)}"
     if high is None or high == low:
         shown = axis.show(low)
         return (

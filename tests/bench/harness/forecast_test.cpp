@@ -34,6 +34,11 @@ TEST(Forecast, KeepsWhatOnlyAStrategyThatGivesUpMoreCouldReplace) {
   EXPECT_EQ(skips({5, 5, 5, 0.01, 5}), "|||||");
 }
 
+TEST(Forecast, KeepsTheBestThatSuitsAnyProblem) {
+  const std::vector<Case> cases = {{"", kCpu}, {"", for_problems_with("a trick", {"special", ""})}};
+  EXPECT_FALSE(reasons_to_skip(cases, {5, 0.01}, "usual")[0].has_value());
+}
+
 TEST(Forecast, ALongRunIsTimedOnlyAtItsBestSetting) {
   EXPECT_EQ(skips({0.1, 0.11, 0.1, 0.1, 0.1}), "|slower_setting||||");
 }

@@ -28,7 +28,7 @@ def test_a_wrong_strategy_gets_no_time_in_the_file_or_a_plot(tmp_path, faulty):
     right = Counter(row["name"] for row in rows if row not in own)
     assert len(right) == 3
     assert min(right.values()) >= 9
-    (plot,) = (path.read_text() for path in tmp_path.rglob("*.svg"))
+    plot = "".join(path.read_text() for path in tmp_path.rglob("*.svg"))
     assert "cpu_right" in plot
     assert faulty not in plot
 
