@@ -114,7 +114,8 @@ class Tracer {
     thread_local int depth = 0;
     thread_local CallRow row{};
     if (call.callbackSite == CUPTI_API_EXIT) {
-      if (depth == 0 || --depth > 0) return;
+      if (depth == 0) return;
+      if (--depth > 0) return;
       row.end = now();
       recorder_.add(row);
     } else if (depth++ == 0) {

@@ -12,7 +12,16 @@
 namespace stratbench::bench {
 
 struct Options {
-  enum class Action : std::uint8_t { measure, check, profile, explain, solve, list, describe, help };
+  enum class Action : std::uint8_t {
+    measure,
+    check,
+    profile,
+    explain,
+    solve,
+    list,
+    describe,
+    help
+  };
   enum class Effort : std::uint8_t { quick, standard, full };
 
   Action action = Action::measure;
