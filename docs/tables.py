@@ -42,16 +42,17 @@ def _verdict(study: str, settings: list[tuple[str, str]]) -> Verdict:
 
 def _gain(verdict: Verdict, other: Entry | None) -> str:
     gain = verdict.gain_over(other)
-    return f"{times(gain.value)} (`{other.name}`)" if gain and other else "-"
+    return "-" if gain is None else "tie" if other in verdict.leaders else times(gain.value)
 
 
 def _cells(verdict: Verdict) -> list[str]:
+    best, rival = verdict.choice, verdict.best_rival
     doubt = "" if verdict.outcome == "winner" else f" ({verdict.outcome})"
     return [
-        f"`{verdict.choice.name}`{doubt}",
-        duration(verdict.choice.time),
+        f"`{best.name}`{doubt}",
+        duration(best.time),
         _gain(verdict, verdict.baseline),
-        _gain(verdict, verdict.best_rival),
+        _gain(verdict, rival) + (f" (`{rival.name}`)" if rival and rival is not best else ""),
     ]
 
 
