@@ -10,10 +10,12 @@
 #include <stratbench/core/graph.hpp>
 #include <stratbench/core/stream.hpp>
 
+#include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <map>
 #include <string>
+#include <vector>
 
 using stratbench::DeviceBuffer;
 using stratbench::Graph;
@@ -44,17 +46,22 @@ class Stopwatch {
   std::chrono::steady_clock::time_point start_ = when_idle();
 };
 
+/// Runs each form that is named, in turn.
 inline int run_form(int argc, char** argv, const std::map<std::string, Outcome (*)()>& forms) {
-  if (argc != 2 || forms.count(argv[1]) == 0) {
-    std::fprintf(stderr, "Name one of these forms:");
+  const std::vector<std::string> named(argv + 1, argv + argc);
+  const auto is_unknown = [&](const std::string& name) { return forms.count(name) == 0; };
+  if (named.empty() || std::any_of(named.begin(), named.end(), is_unknown)) {
+    std::fprintf(stderr, "Name some of these forms:");
     for (const auto& form : forms) std::fprintf(stderr, " %s", form.first.c_str());
     std::fprintf(stderr, "\n");
     return 2;
   }
   try {
-    const Outcome outcome = forms.at(argv[1])();
-    std::printf("The answer is %.9g, after %d passes of %.2f us.\n", outcome.answer, outcome.passes,
-                outcome.microseconds / outcome.passes);
+    for (const std::string& name : named) {
+      const Outcome outcome = forms.at(name)();
+      std::printf("The answer is %.9g, after %d passes of %.2f us.\n", outcome.answer,
+                  outcome.passes, outcome.microseconds / outcome.passes);
+    }
     return 0;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 HERE = Path(__file__).resolve().parent
-PROCESSES = 3
+TURNS = 3
 
 
 def output_of(*command: str | Path) -> str:
@@ -26,8 +26,9 @@ def output_of(*command: str | Path) -> str:
 def measured(program: list[str], forms: list[str]) -> dict[str, float]:
     """The median time of a pass in each form. The forms take turns, and must agree."""
     answers, times = [], {form: list[float]() for form in forms}
-    for form in forms * PROCESSES:
-        answer, _, time = re.findall(r"-?[0-9][0-9.e+-]*", output_of(*program, form))
+    turns = forms * TURNS
+    for form, line in zip(turns, output_of(*program, *turns).splitlines(), strict=True):
+        answer, _, time = re.findall(r"-?[0-9][0-9.e+-]*", line)
         answers.append(float(answer))
         times[form].append(float(time))
     if not math.isclose(min(answers), max(answers), rel_tol=1e-4):

@@ -20,6 +20,7 @@ def sweep(times: int) -> None:
 
 
 def form(sweeps: int, as_graph: bool) -> tuple[Callable[[], float], int]:
+    plate[1:] = 0
     sweep(3)
     launch = partial(sweep, sweeps)
     if as_graph:

@@ -22,6 +22,8 @@ def decode(tokens: int) -> None:
 
 
 def form(tokens: int, as_graph: bool) -> tuple[Callable[[], float], int]:
+    token.zero_()
+    state.zero_()
     decode(3)
     launch = partial(decode, tokens)
     if as_graph:
