@@ -6,6 +6,18 @@
 #include <stratbench/core/graph.hpp>
 
 namespace stratbench::bench {
+namespace {
+
+/// The first synchronise after a long wait is slow even if the GPU is idle, and more so on a busy
+/// host. So a hold of the same length, with no call, shows how much of the time is not work.
+bool shows_work(double seconds_left, double held_for_seconds) {
+  constexpr double kLeastSecondsThatShow = 25e-6;
+  if (seconds_left <= kLeastSecondsThatShow) return false;
+  const double with_no_work = call_on_held_gpu([] {}, held_for_seconds).seconds_left;
+  return seconds_left - with_no_work > kLeastSecondsThatShow;
+}
+
+}  // namespace
 
 Interpreter::Json PythonVariant::with(int setting) const {
   Interpreter::Json arguments = address_;
@@ -27,8 +39,7 @@ void PythonVariant::begin_capture(int setting) const {
 
 /// While the GPU is held, a wait shows, and so does any work that the capture lets through.
 std::string PythonVariant::why_capture_is_not_whole(int setting) const {
-  constexpr double kLeastSecondsThatShow = 25e-6;
-  constexpr int kTries = 4;
+  constexpr int kTries = 5;
 
   const auto call = [&] { python_.call(call_, setting, true); };
   const Stopwatch queueing;
@@ -44,7 +55,7 @@ std::string PythonVariant::why_capture_is_not_whole(int setting) const {
   const ExpectedDeath excuse({Reason::unsupported, "the attempt at a graph ended the process"});
   WorkAtReturn work;
   seconds = 4 * seconds + 0.001;
-  for (int tries = 0; tries < kTries; ++tries, seconds *= 4) {
+  for (int tries = 0; tries < kTries; ++tries) {
     renew_deadline();
     // PyTorch opens a capture with kernels of its own, which must not be held.
     begin_capture(setting);
@@ -52,7 +63,11 @@ std::string PythonVariant::why_capture_is_not_whole(int setting) const {
     if (work.is_in_a_blocking_stream || work.is_in_the_per_thread_stream) {
       return "a graph would leave out what it launches on the default stream";
     }
-    if (!work.was_waited_for && work.seconds_left <= kLeastSecondsThatShow) return "";
+    if (work.was_waited_for) {
+      seconds *= 4;
+    } else if (!shows_work(work.seconds_left, seconds)) {
+      return "";
+    }
   }
   return work.was_waited_for ? "its capture takes too long to show whether it has all the work"
                              : "a graph would leave out the work that it gives to another stream";

@@ -196,9 +196,9 @@ def test_any_promise_is_a_gain_and_leaves_time_for_the_kernels(loop_of, seed):
 
 @pytest.fixture(scope="module")
 def recorded(tmp_path_factory):
-    """The first moments of the examples' slow forms, from `diagnose --seconds` on an H100."""
+    """The first moments of the examples' slow forms, cut from the published run's traces."""
     folder = tmp_path_factory.mktemp("recorded")
-    execute("tar", "-xf", ROOT / "tests" / "python" / "traces_h100.tar", "-C", folder)
+    execute("tar", "-xf", ROOT / "tests" / "python" / "recorded_traces.tar", "-C", folder)
     return folder
 
 

@@ -49,7 +49,8 @@ REMEDIES = {
     ),
     "graph": Remedy(
         "Launch the kernels as a CUDA graph, of up to 16 passes between reads",
-        "Every pass launches the same kernels, and whatever varies is in device memory.",
+        "Every pass launches the same kernels, with no allocation between them, and whatever "
+        "varies is in device memory.",
         _LADDER, "launches", "round trips",
     ),
     "while_graph": Remedy(

@@ -103,7 +103,7 @@ class Prediction:
 
         def beats_its_parts(whole: Predicted) -> bool:
             parts = (each for each in alone if each.changes[0] in whole.changes)
-            return all(whole.high_us < each.high_us for each in parts)
+            return all(whole.high_us * _WORTH_A_LINE <= each.high_us for each in parts)
 
         def grown(found: Predicted) -> Predicted:
             sets = ({*found.changes, *each.changes} for each in alone)
@@ -118,10 +118,11 @@ class Prediction:
         return best if best and len(best.changes) > 1 else None
 
     def changes(self) -> list[Predicted]:
-        """Best first. There are none unless one gains enough even at its worst."""
+        """Best for this run first. There are none unless one gains enough even at its worst."""
         alone = [self._after([name]) for name in fitting(self._typical.ops)]
         found = [*alone, *filter(None, [self._best_together(alone)])]
         if all(each.high_us * LEAST_GAIN > self.pass_us for each in found):
             return []
         gaining = (each for each in found if each.high_us * _WORTH_A_LINE <= self.pass_us)
-        return sorted(gaining, key=lambda each: each.rank)
+        passes = int(self._passes.loop.counts.sum())
+        return sorted(gaining, key=lambda each: each.rank + each.one_off_us / passes)
