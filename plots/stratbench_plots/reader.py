@@ -1,4 +1,7 @@
-"""Reads result files, and refuses with the cause any file that is not one."""
+"""Reads result files, and refuses with the cause any file that is not one.
+
+It validates by hand, as the libraries for that are compiled ones, which an offline node may lack.
+"""
 
 import json
 import math
