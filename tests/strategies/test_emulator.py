@@ -1,7 +1,6 @@
 """No strategy of a pattern escapes the emulator unnoticed."""
 
 import re
-from fnmatch import fnmatch
 
 import pytest
 
@@ -23,5 +22,4 @@ def test_every_gpu_strategy_is_emulated_or_named_in_the_manual(pattern, suite):
     manual = (ROOT / "docs" / "tests.md").read_text().partition("It cannot run")[2]
     names = [each["name"] for each in description(pattern)["study"]["strategies"]]
     for name in (name for name in names if not name.startswith("cpu_")):
-        is_left_out = any(fnmatch(name, glob) for glob in re.findall(r"`(.+?)`", manual))
-        assert bool(re.search(rf"{suite}\w*/{name}\.", listed)) != is_left_out, name
+        assert bool(re.search(rf"{suite}\w*/{name}\.", listed)) != (f"`{name}`" in manual), name
