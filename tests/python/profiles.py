@@ -21,7 +21,7 @@ class Program:
 
     def __init__(self, process=4242, kernels_from="app"):
         self.process, self.thread, self.now = process, 1, 1000.0
-        self.calls, self.work = [], []
+        self.calls, self.work, self.is_python = [], [], False
         self._free, self._namespace = defaultdict(float), kernels_from
 
     def host(self, time):
@@ -180,7 +180,7 @@ def record(folder, program):
             else (0, 0, 1 + (name[0] == "DtoH"), name[1])
         )
         work.append((round(1e3 * start), round(1e3 * end), size, correlation, stream, *what))
-    notes = [f"process\t{program.process}\t"]
+    notes = [f"process\t{program.process}\t", f"python\t{program.is_python:d}\t"]
     notes += [f"function\t{number}\t{name}" for name, number in functions.items()]
     notes += [f"kernel\t{number}\t{name}" for name, number in kernels.items()]
     folder.mkdir()

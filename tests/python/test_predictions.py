@@ -169,6 +169,26 @@ def test_where_the_model_does_not_apply_nothing_is_promised(loop_of, one_pass, f
     assert all(each.low_us is each.high_us is each.program_gain is None for each in loop.changes)
 
 
+def test_a_spell_of_a_busy_host_is_no_ground_for_a_promise(loop_of):
+    def loop_with(kernel_us):
+        numbers = itertools.count()
+
+        def one_pass(program):
+            program.is_python = True
+            pause = 8 if next(numbers) < 40 else 24
+            for name in "abcdefgh":
+                program.host(pause)
+                program.kernel(name, kernel_us)
+
+        return loop_of(one_pass, passes=320)
+
+    # On a quiet host these kernels hide their launches, so a graph would gain nothing.
+    hidden = loop_with(16)
+    assert "pace" in hidden.declined
+    assert all(each.high_us is None for each in hidden.changes)
+    assert named(loop_with(2))["graph"].high_us is not None
+
+
 @pytest.mark.parametrize("seed", range(60))
 def test_any_promise_is_a_gain_and_leaves_time_for_the_kernels(loop_of, seed):
     chance = random.Random(seed)

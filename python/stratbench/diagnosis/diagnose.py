@@ -42,7 +42,7 @@ def _priced(loop: Loop, passes: Passes, tracing: Tracing, second_run: Table | No
         scale = loop.pass_us / passes.duration
         changes = [replace(each, addresses_us=each.addresses_us * scale) for each in loop.changes]
         return replace(loop, changes=changes)
-    predicted = prediction.changes()
+    predicted = prediction.changes
     changes = [
         replace(
             change_of(each.changes, loop.pass_us - each.low_us),

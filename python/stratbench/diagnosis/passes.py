@@ -94,6 +94,12 @@ class Passes:
         return self.time(self._busy)
 
     @cached_property
+    def quickest_pace(self) -> float:
+        """The median pass of the loop's quickest stretch. A short loop is a single stretch."""
+        stretches = np.array_split(self.ends - self.starts, min(max(self.timed // 16, 1), 20))
+        return min(float(np.median(each)) for each in stretches)
+
+    @cached_property
     def between_calls(self) -> Spans:
         calls = self.spans_of_calls(Call)
         return Spans(calls.ends[:-1], calls.starts[1:])

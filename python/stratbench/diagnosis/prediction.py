@@ -73,6 +73,10 @@ class Prediction:
             return f"a pass makes over {_MOST_CALLS:,} calls"
         if abs(self._unexplained_us) > _MOST_UNEXPLAINED * self._typical.traced_us:
             return "the prices of its calls do not add up to the time that a pass took"
+        # Other work on the host slows a program for spells, and may hide that the GPU is its limit.
+        quickest = self._passes.quickest_pace
+        if self.changes and all(each.high_us * _WORTH_A_LINE > quickest for each in self.changes):
+            return "its pace varied, and at times it was as quick as any change would make it"
         return ""
 
     def _after(self, changes: Iterable[str]) -> Predicted:
@@ -117,6 +121,7 @@ class Prediction:
         best = min(map(grown, starts), key=lambda each: each.rank, default=None)
         return best if best and len(best.changes) > 1 else None
 
+    @cached_property
     def changes(self) -> list[Predicted]:
         """Best for this run first. There are none unless one gains enough even at its worst."""
         alone = [self._after([name]) for name in fitting(self._typical.ops)]
