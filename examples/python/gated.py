@@ -33,6 +33,6 @@ def gated(at: stratbench.Setup, n: int) -> None:
     x = at.input(torch.randn(n, device="cuda"))
     compiled = torch.compile(eager)
     at.variant("eager", lambda: eager(x))
-    at.variant("compiled", lambda: compiled(x))
+    at.variant("compiled", lambda: compiled(x)).rival()
     at.variant("triton", lambda block: fused(x, block), block=[256, 1024])
     at.bytes(2 * x.nbytes)
