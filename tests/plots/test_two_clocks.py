@@ -74,6 +74,14 @@ def test_another_variants_graph_is_taken_if_it_beats_both_forms_of_the_winner(tm
     assert "So the quickest way of all is many_graph." in caveats(verdict)
 
 
+@pytest.mark.parametrize(("kernel", "leaders"), [(2, ["a_graph", "b_graph"]), (3, ["a_graph"])])
+def test_a_graph_is_no_winner_while_a_losers_graph_is_level(tmp_path, kernel, leaders):
+    variants = {"b": (50, kernel), "a": (25, 2), "b_graph": (9, kernel), "a_graph": (9, 2)}
+    verdict = verdict_of(tmp_path, variants)
+    assert verdict.of_variants.leader_names == ["a"]
+    assert (verdict.leader_names, verdict.is_tie) == (leaders, len(leaders) > 1)
+
+
 def test_the_table_is_ranked_and_fits_a_hundred_columns(tmp_path):
     variants = {"s" * 64: (30, 20), "quick": (10, 2), "quick_graph": (8, 2)}
     lines = list(verdict_lines(loaded(tmp_path, race(variants))))

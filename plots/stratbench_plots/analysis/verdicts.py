@@ -299,9 +299,14 @@ def _with_graphs(listed: list[Entry], blank: Verdict) -> Verdict:
         return _by_both_clocks(ahead, blank)
     if own is None or not clearly_faster(own.timing, chosen.timing):
         return replace(variants, without_graphs=blank.without_graphs)
-    of_leaders = filter(None, map(variants.graph_of, variants.leaders))
+    of_leaders = list(filter(None, map(variants.graph_of, variants.leaders)))
+    # A variant that lost only by its host code may draw level as a graph.
+    with_losers = _by_both_clocks([own, *(g for g in graphs if g not in of_leaders)], blank)
+    if with_losers.choice is not own or not with_losers.recommends_one:
+        return with_losers
     level = tuple(each for each in of_leaders if not clearly_faster(own.timing, each.timing))
-    return replace(blank, outcome="tie" if level[1:] else "winner", leaders=level)
+    level += with_losers.leaders[1:]
+    return replace(with_losers, outcome="tie" if level[1:] else "winner", leaders=level)
 
 
 def decide(
