@@ -57,7 +57,7 @@ int main(int argc, char** argv) {
           .optional(),
       Axis::choice("print", "What to print of the trajectories", {"moments", "each"}).solve_only(),
       Axis::seed()};
-  study.tuning += " lanes=4,8,16,32";
+  study.tuning += " lanes=1,2,4,8,16,32";
   study.size_axis = "reactions";
   study.standard = {"reactions=32 batch=100,1000,2500", "reactions=2,256,4096 batch=1000",
                     "sink=csv batch=1000", "sink=csv formatter=fprintf,to_chars batch=1000",

@@ -190,11 +190,11 @@ class DirectKernel {
  private:
   using Kernel = void (*)(Runs<Problem>, unsigned, int, BatchView<Problem>);
 
-  template <int Lanes = 4, int Slots = 1>
+  template <int Lanes = 1, int Slots = 1>
   static Kernel kernel_for(size_t size, int lanes) {
     if constexpr (Lanes > kWarp) {
-      throw Unsupported("lanes must be 4, 8, 16 or 32");
-    } else if constexpr (Slots > 8) {
+      throw Unsupported("lanes must be a power of two, up to 32");
+    } else if constexpr (Slots > std::max(8, kWarp / Lanes)) {
       return direct_steps<Problem, Lanes, 0>;
     } else {
       if (lanes != Lanes) return kernel_for<2 * Lanes>(size, lanes);

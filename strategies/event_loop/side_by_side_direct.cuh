@@ -1,7 +1,8 @@
-// side_by_side_direct: many runs at once by the Direct Method, with 4 to 32 lanes for each.
+// side_by_side_direct: many runs at once by the Direct Method, with 1 to 32 lanes for each.
 //
 // side_by_side takes a logarithm for every term in every step, and once the GPU is full, that
 // arithmetic is the limit. This takes one. Many lanes make a step short, and few make it cheap.
+// One lane is the usual design, with a thread for each run.
 //
 // It pays from about a thousand runs. Give each fewer lanes as the runs get more.
 #pragma once
@@ -18,7 +19,7 @@ struct SideBySideDirect : SideBySide<Problem, DirectKernel<Problem>> {
                                       "Some lanes for each run, by the Direct Method",
                                       needs::nothing,
                                       gives_up::exact_sequence,
-                                      {"lanes", kWarp, 4, kWarp, 4}});
+                                      {"lanes", kWarp, 1, kWarp}});
 
   explicit SideBySideDirect(const ManyRuns<Problem>& runs, int lanes = info.knob.preset)
       : SideBySide<Problem, DirectKernel<Problem>>(

@@ -109,7 +109,10 @@ def test_trajectories_by_the_direct_method_are_the_cpus(tmp_path):
 def test_every_one_of_many_trajectories_is_checked(tmp_path):
     racing = runnable("event_loop") & {"cpu_direct", *SIDE_BY_SIDE}
     assert (
-        check("event_loop", "trajectories=1,3,301 reactions=2,32,33,1025 events=50 lanes=4,8,16,32")
+        check(
+            "event_loop",
+            "trajectories=1,3,301 reactions=2,32,33,1025 events=50 lanes=1,2,4,8,16,32",
+        )
         == racing
     )
     assert check("event_loop", "trajectories=7", "--input", model(tmp_path)) == racing

@@ -27,7 +27,7 @@ SMALL = {
     "solver_loop": "unknowns=33,1025,40000 passes=3 block=128 batch=4 shared_kib=4",
     "solver_loop in two blocks": "unknowns=1300,3500,7000,9000 passes=2 blocks=2 batch=4",
     "ensemble": "problems=5 sites=7,700,1900 block=64 batch=36 depth=2 streams=2",
-    "event_loop trajectories": "reactions=7,70 events=40 trajectories=3 lanes=4,32",
+    "event_loop trajectories": "reactions=7,70 events=40 trajectories=3 lanes=1,4,32",
     "kmeans": "points=1025 block=128 copies=32",
     "jacobi": "side=33 block=128 batch=12",
 }

@@ -235,7 +235,7 @@ TYPED_TEST(EventLoopManyDirect, EndsEachRunAsCpuDirectDoes) {
   using Strategy = typename TypeParam::template Strategy<Hops>;
   for (const Hops hops : {Hops{4, 4}, Hops{13, 6}, Hops{32, 11}, Hops{70, 9}}) {
     const Job<Hops> job{hops, 71, [](const int* /*records*/, size_t /*count*/) {}};
-    for (const int lanes : {4, 8, 16, 32}) {
+    for (const int lanes : {1, 2, 4, 8, 16, 32}) {
       const Stream stream;
       Strategy strategy({job, 11}, lanes);
       const Progress<Hops>* const ends = strategy.run(stream);
