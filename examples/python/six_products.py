@@ -1,10 +1,11 @@
 """One honest matrix product and five that fool a timer, under the usual timers and in a race.
 
 stratbench run six_products.py --out results   # the race, in which four of them must fail
-python3 six_products.py > timers.json          # the timers, in microseconds
+python3 six_products.py > timers.json          # the timers, in microseconds; needs cuda-bench
 """
 
 import json
+import tempfile
 from collections.abc import Callable
 
 import torch
@@ -61,6 +62,26 @@ def under_timers(product: Callable[[], torch.Tensor]) -> dict[str, float]:
     }
 
 
+def under_nvbench(by_name: dict[str, Callable[[], torch.Tensor]]) -> dict[str, float]:
+    from cuda import bench
+    from cuda.bench.results import BenchmarkResult
+
+    def measure(state: bench.State) -> None:
+        product = by_name[state.get_string("product")]
+        with torch.cuda.stream(torch.cuda.ExternalStream(state.get_stream().addressof())):
+            state.exec(lambda _: product(), batched=False)
+
+    bench.register(measure).add_string_axis("product", list(by_name)).set_timeout(0.5)
+    with tempfile.NamedTemporaryFile(suffix=".json") as saved:
+        bench.run_all_benchmarks(["nvbench", "--quiet", "--json", saved.name])
+        states = BenchmarkResult.from_json(saved.name)["measure"]
+    seconds = (state.summaries["nv/cold/time/gpu/mean"].value for state in states)
+    return {name: 1e6 * each for name, each in zip(by_name, seconds, strict=True)}
+
+
 if __name__ == "__main__":
-    factors = [torch.randn(SIDE, SIDE, device="cuda") for _ in range(2)]
-    print(json.dumps({name: under_timers(f) for name, f in products(*factors).items()}, indent=1))
+    by_name = products(*(torch.randn(SIDE, SIDE, device="cuda") for _ in range(2)))
+    times = {name: under_timers(product) for name, product in by_name.items()}
+    for name, time in under_nvbench(by_name).items():
+        times[name]["nvbench"] = time
+    print(json.dumps(times, indent=1))
