@@ -6,18 +6,6 @@
 #include <stratbench/core/graph.hpp>
 
 namespace stratbench::bench {
-namespace {
-
-/// The first synchronise after a long wait is slow even if the GPU is idle, and more so on a busy
-/// host. So a hold of the same length, with no call, shows how much of the time is not work.
-bool exceeds_an_empty_hold(double seconds_left, double held_for_seconds) {
-  constexpr double kLeastSecondsThatShow = 25e-6;
-  if (seconds_left <= kLeastSecondsThatShow) return false;
-  const double with_no_work = call_on_held_gpu([] {}, held_for_seconds).seconds_left;
-  return seconds_left - with_no_work > kLeastSecondsThatShow;
-}
-
-}  // namespace
 
 Interpreter::Json PythonVariant::with(int setting) const {
   Interpreter::Json arguments = address_;
@@ -40,6 +28,7 @@ void PythonVariant::begin_capture(int setting) const {
 /// While the GPU is held, a wait shows, and so does any work that the capture lets through.
 std::string PythonVariant::why_capture_is_not_whole(int setting) const {
   constexpr int kTries = 4;
+  constexpr double kLeastSecondsThatShow = 25e-6;
 
   const auto call = [&] { python_.call(call_, setting, true); };
   const Stopwatch queueing;
@@ -65,7 +54,7 @@ std::string PythonVariant::why_capture_is_not_whole(int setting) const {
     }
     if (work.was_waited_for) {
       seconds *= 4;
-    } else if (!exceeds_an_empty_hold(work.seconds_left, seconds)) {
+    } else if (!work.is_longer_than(kLeastSecondsThatShow)) {
       return "";
     }
   }

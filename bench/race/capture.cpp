@@ -77,7 +77,7 @@ void skip_unless_capture_is_whole(const Variant::Enqueue& enqueue, bool minds_ho
   for (int tries = 0; tries < kTries; ++tries) {
     const WorkAtReturn work = call_on_held_gpu([&] { record(calls); }, 2 * calls * seconds + 0.001);
     if (work.was_waited_for || work.is_in_a_blocking_stream || work.is_in_the_per_thread_stream ||
-        work.seconds_left > kLeastSecondsThatShow) {
+        work.is_longer_than(kLeastSecondsThatShow)) {
       left_out = "the work that it gives to another stream, or to another thread's";
     } else if (minds_host_code &&
                seconds > kSecondsToQueueANode * (static_cast<double>(nodes) + 0.5)) {

@@ -148,6 +148,7 @@ WorkAtReturn call_on_held_gpu(const std::function<void()>& call, double seconds)
   const bool was_held = hold.lasts();
   call();
   WorkAtReturn work;
+  work.seconds_allowed = seconds;
   work.was_waited_for = was_held && !hold.lasts();
   work.is_in_a_blocking_stream = is_busy(cudaStreamLegacy);
   work.is_in_the_per_thread_stream = is_busy(cudaStreamPerThread);
@@ -158,6 +159,11 @@ WorkAtReturn call_on_held_gpu(const std::function<void()>& call, double seconds)
   STRATBENCH_CHECK(cudaDeviceSynchronize());
   work.seconds_left = with_work - (tail.seconds() - with_work);
   return work;
+}
+
+bool WorkAtReturn::is_longer_than(double seconds) const {
+  return seconds_left > seconds &&
+         seconds_left - call_on_held_gpu([] {}, seconds_allowed).seconds_left > seconds;
 }
 
 }  // namespace stratbench::bench
