@@ -3,6 +3,8 @@
 #include <stratbench/bench/harness/parallel.hpp>
 #include <stratbench/core/stream.hpp>
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -15,10 +17,25 @@ void fill_with_poison(const Span& span, Side side) {
   STRATBENCH_CHECK(cudaMemsetAsync(first, kPoison, span.bytes, cudaStreamLegacy));
 }
 
+/// Most of the cost of a large copy is in its page faults. No timed code sees this memory, so it
+/// may have huge pages.
+std::vector<char> room_for_a_copy(size_t bytes) {
+  constexpr size_t kHugePage = size_t{2} << 20U;
+  std::vector<char> room;
+  room.reserve(bytes);
+  if (bytes >= 2 * kHugePage) {
+    const size_t unaligned = -reinterpret_cast<uintptr_t>(room.data()) % kHugePage;
+    madvise(room.data() + unaligned, bytes - unaligned, MADV_HUGEPAGE);
+    poison_host(room.data(), bytes);
+  }
+  room.resize(bytes);
+  return room;
+}
+
 }  // namespace
 
 Elements copy_of(const void* from, size_t bytes, Side side) {
-  auto values = std::make_shared<std::vector<char>>(zeroed_vector<char>(bytes));
+  auto values = std::make_shared<std::vector<char>>(room_for_a_copy(bytes));
   if (side == Side::device) {
     STRATBENCH_CHECK(cudaMemcpy(values->data(), from, bytes, cudaMemcpyDefault));
   } else if (from != nullptr) {

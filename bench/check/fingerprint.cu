@@ -43,9 +43,8 @@ __global__ void hash_pieces(const Span* pieces, unsigned long long* sum) {
 template <class Hash>
 uint64_t sum_on_host(size_t count, size_t bytes, Hash hash) {
   std::atomic<uint64_t> total = 0;
-  ThreadTeam team(threads_for(bytes, size_t{4} << 20U));
-  team.run([&](int member) {
-    const auto [begin, end] = team.share(count, member);
+  const size_t grain = count / std::max<size_t>(bytes >> 22U, 1);
+  for_ranges(count, std::max<size_t>(grain, 1), [&](size_t begin, size_t end) {
     uint64_t sum = 0;
     for (size_t i = begin; i < end; ++i) sum += hash(i);
     total += sum;

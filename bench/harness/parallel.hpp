@@ -1,20 +1,21 @@
 // Makes and checks large arrays on all cores. Those parts are untimed, but the user waits for them.
 #pragma once
 
-#include <stratbench/core/thread_team.hpp>
-
 #include <cstddef>
 #include <cstring>
+#include <functional>
 #include <vector>
 
 namespace stratbench::bench {
 
-/// Calls `body(i)` for each i below `count`. A thread is worth starting for `grain` of them.
+/// Divides `count` items into a range for each core, and calls `body(begin, end)` on each. A thread
+/// is worth waking for `grain` items.
+void for_ranges(size_t count, size_t grain, const std::function<void(size_t, size_t)>& body);
+
+/// Calls `body(i)` for each i below `count`.
 template <class Body>
 void parallel_for(size_t count, size_t grain, Body body) {
-  ThreadTeam team(threads_for(count, grain));
-  team.run([&](int member) {
-    const auto [begin, end] = team.share(count, member);
+  for_ranges(count, grain, [&](size_t begin, size_t end) {
     for (size_t i = begin; i < end; ++i) body(i);
   });
 }
@@ -23,9 +24,7 @@ void parallel_for(size_t count, size_t grain, Body body) {
 inline constexpr int kPoison = 0xFF;
 
 inline void poison_host(void* data, size_t bytes) {
-  ThreadTeam team(threads_for(bytes, size_t{4} << 20U));
-  team.run([&](int member) {
-    const auto [begin, end] = team.share(bytes, member);
+  for_ranges(bytes, size_t{4} << 20U, [&](size_t begin, size_t end) {
     if (end > begin) std::memset(static_cast<char*>(data) + begin, kPoison, end - begin);
   });
 }
