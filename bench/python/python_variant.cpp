@@ -5,6 +5,8 @@
 #include <stratbench/bench/python/python_variant.hpp>
 #include <stratbench/core/graph.hpp>
 
+#include <algorithm>
+
 namespace stratbench::bench {
 
 Interpreter::Json PythonVariant::with(int setting) const {
@@ -31,10 +33,15 @@ std::string PythonVariant::why_capture_is_not_whole(int setting) const {
   constexpr double kLeastSecondsThatShow = 25e-6;
 
   const auto call = [&] { python_.call(call_, setting, true); };
-  const Stopwatch queueing;
-  call();
-  double seconds = queueing.seconds();
-  STRATBENCH_CHECK(cudaDeviceSynchronize());
+  const auto seconds_to_queue = [&] {
+    const Stopwatch queueing;
+    call();
+    const double seconds = queueing.seconds();
+    STRATBENCH_CHECK(cudaDeviceSynchronize());
+    return seconds;
+  };
+  const auto [quicker, slower] = std::minmax({seconds_to_queue(), seconds_to_queue()});
+  double seconds = slower;
   // A capture that fails can leave a framework in a poor state, and a wait is the usual cause.
   const auto waits = [&] { return call_on_held_gpu(call, seconds).was_waited_for; };
   if (const bool seemed_to_wait = waits(); seemed_to_wait && waits()) {
@@ -43,17 +50,22 @@ std::string PythonVariant::why_capture_is_not_whole(int setting) const {
 
   const ExpectedDeath excuse({Reason::unsupported, "the attempt at a graph ended the process"});
   WorkAtReturn work;
-  seconds = 4 * seconds + 0.001;
+  // Many calls under one hold make even the shortest kernel that escapes them show.
+  auto calls = static_cast<int>(std::clamp(0.0015 / quicker, 4.0, 48.0));
+  seconds = 2 * calls * quicker + 0.001;
   for (int tries = 0; tries < kTries; ++tries) {
     renew_deadline();
     // PyTorch opens a capture with kernels of its own, which must not be held.
     begin_capture(setting);
-    work = call_on_held_gpu([&] { python_.ask("finish_capture", with(setting)); }, seconds);
+    Interpreter::Json arguments = with(setting);
+    arguments["calls"] = calls;
+    work = call_on_held_gpu([&] { python_.ask("finish_capture", arguments); }, seconds);
     if (work.is_in_a_blocking_stream || work.is_in_the_per_thread_stream) {
       return "a graph would leave out what it launches on the default stream";
     }
     if (work.was_waited_for) {
-      seconds *= 4;
+      seconds *= 2;
+      calls = (calls + 1) / 2;
     } else if (!work.is_longer_than(kLeastSecondsThatShow)) {
       return "";
     }

@@ -114,13 +114,15 @@ class Answers:
     def test(self, job: int, array: int, found: int) -> bool:
         return self._jobs[job][0].outputs.passes(array, found)
 
-    def finish_capture(self, job: int, name: str, setting: int, keeps_copy: bool = False) -> object:
+    def finish_capture(
+        self, job: int, name: str, setting: int, keeps_copy: bool = False, calls: int = 1
+    ) -> object:
         made = {"copy": 0}
 
         def keep(stream: int) -> None:
             made["copy"] = (keeps_copy and self._copy_capture(stream)) or 0
 
-        replay = self._jobs[job][0].finish_capture(name, setting, keep)
+        replay = self._jobs[job][0].finish_capture(name, setting, keep, calls)
         return made | {"replay": replay}
 
     def release(self, job: int) -> None:

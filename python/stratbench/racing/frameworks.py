@@ -72,11 +72,13 @@ class Capture(ABC):
         with self._in_own_stream():
             self._begin()
 
-    def finish(self, keep: Keep) -> tuple[Work, object]:
+    def finish(self, keep: Keep, calls: int) -> tuple[Work, object]:
         """Returns what replays the graph, and the answer that it writes."""
         try:
             with self._in_own_stream() as stream:
                 try:
+                    for _ in range(calls - 1):
+                        self._work()
                     answer = self._work()
                     keep(stream)
                 finally:

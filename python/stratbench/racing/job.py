@@ -146,10 +146,10 @@ class Job:
     def begin_capture(self, name: str, setting: int) -> None:
         self._graphs[name, setting].capture.begin()
 
-    def finish_capture(self, name: str, setting: int, keep: Keep) -> int:
+    def finish_capture(self, name: str, setting: int, keep: Keep, calls: int) -> int:
         """Returns the address of a function that replays it."""
         graph = self._graphs[name, setting]
-        launch, answer = graph.capture.finish(keep)
+        launch, answer = graph.capture.finish(keep, calls)
         graph.answer = kept = [array.own for array in returned_arrays(answer, self.declared)]
 
         def replay() -> object:

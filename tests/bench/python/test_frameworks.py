@@ -57,7 +57,7 @@ def test_pytorch_with_views_half_types_and_graphs_that_cannot_be(script):
                 return x.relu()
         def with_a_constant_beside():
             with torch.cuda.stream(other):
-                torch.cuda._sleep(200_000)
+                torch.cuda._sleep(10_000)
             return x.relu()
         def spoils_its_capture():
             if torch.cuda.is_current_stream_capturing():
