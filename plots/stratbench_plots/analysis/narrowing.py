@@ -11,7 +11,7 @@ from stratbench_plots.analysis.verdicts import Judged, judge
 from stratbench_plots.model import Axis, Result, Study
 
 _FAR_BEHIND = 2.5
-_SLOW_MICROSECONDS = 20_000
+_SLOW_MICROSECONDS = 1000
 
 
 @dataclass(frozen=True)
@@ -57,8 +57,8 @@ def _changes_of_winner(along: Slice) -> Iterator[tuple[float, float]]:
 
 
 def _far_behind(study: Study, sides: list[Judged]) -> Iterator[str]:
-    """Strategies that would cost much, and that no user's limits could make the choice: on its
-    better side, each is far behind the worse side of another that can replace it."""
+    """Strategies that would cost much, and that no user's limits could make the choice: on both
+    sides, each is far behind the same other, which can replace it."""
     times = {
         name: [side.verdict.entries[name].time for side in sides]
         for name in study.strategies
@@ -66,10 +66,21 @@ def _far_behind(study: Study, sides: list[Judged]) -> Iterator[str]:
     }
     # A verdict's two gains are over these.
     quoted = {study.baseline} | {s.verdict.best_rival.name for s in sides if s.verdict.best_rival}
+
+    def is_far_behind(name: str) -> bool:
+        own = study.strategies[name]
+        # Which variant to use is decided without the graphs.
+        others = (o for o in times if own.graph_of or not study.strategies[o].graph_of)
+        gaps = (
+            min(a / b for a, b in zip(times[name], times[other], strict=True))
+            for other in others
+            if study.strategies[other].can_replace(own)
+        )
+        return name not in quoted and max(gaps) > _FAR_BEHIND
+
+    needed = {study.strategies[name].graph_of for name in times if not is_far_behind(name)}
     for name, own in times.items():
-        others = (o for o in times if study.strategies[o].can_replace(study.strategies[name]))
-        to_beat = min(max(times[other]) for other in others)
-        if name not in quoted and min(own) > max(_FAR_BEHIND * to_beat, _SLOW_MICROSECONDS):
+        if name not in needed and max(own) > _SLOW_MICROSECONDS and is_far_behind(name):
             yield name
 
 

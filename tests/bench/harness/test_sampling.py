@@ -155,7 +155,7 @@ def test_a_run_that_was_not_narrowed_can_be_resumed_to_narrow_it(tmp_path):
 
 
 def test_an_added_point_leaves_out_only_what_is_slow_and_could_not_be_the_choice(tmp_path):
-    *_, added = run_sizes(tmp_path, "1000,1e4", *chosen("baseline gapped far"), "--set=gap=5")
+    *_, added = run_sizes(tmp_path, "1000,1e4", *chosen("baseline gapped far"), "--set=gap=2")
     assert added
     for point in read_result(tmp_path / "simulated.json").points:
         skipped = [case.strategy for case in point.cases if "far behind" in case.error]
