@@ -1,5 +1,7 @@
 """The command line. Each command imports its own modules, as plotting is slow to load."""
 
+import atexit
+import gc
 import math
 import os
 import re
@@ -465,6 +467,8 @@ def flags_command() -> None:
 
 
 def main() -> None:
+    # Python would be slow to end, searching all that plotting has left behind for cycles.
+    atexit.register(gc.freeze)
     # These are Google Benchmark's flags in another form, and would change what a binary answers.
     for name in [name for name in os.environ if name.startswith("BENCHMARK_")]:
         del os.environ[name]

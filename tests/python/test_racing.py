@@ -1,11 +1,12 @@
 """Races in Python, with NumPy on the CPU. tests/bench/python has those that need a GPU."""
 
 import json
+import subprocess
 import sys
 
 import pytest
 
-from programs import execute, refusal, stratbench, table
+from programs import COMMAND, ENVIRONMENT, execute, refusal, stratbench, table, wait_until
 from scripts import Script
 
 OPENING = "import os, time\nimport numpy as np\nimport stratbench\n"
@@ -176,6 +177,41 @@ def test_code_that_suits_only_round_sizes_fails_unless_the_axis_says_so(script):
     assert not any(script(body, "n=stratbench.multiples_of(8, [64, 1024])").outcomes().values())
 
 
+def test_one_element_of_a_large_input_or_answer_is_enough_to_fail(script):
+    body = """
+        def with_last(array, value):
+            array[-1] = value
+            return array
+        at.variant('cpu_right', lambda: -x)
+        at.variant('cpu_slip', lambda: with_last(-x, 50))
+        at.variant('cpu_spoils', lambda: (-x, with_last(x, 50))[0])
+        """
+    said = script(WITH_X + body, "n=stratbench.only_these([1_100_000])").outcomes(status=1)
+    assert said["cpu_right"] == ""
+    assert "element 1099999 of the answer is 50" in said["cpu_slip"]
+    assert "changes its input, x, from element 1099999" in said["cpu_spoils"]
+
+
+@pytest.mark.parametrize("seconds_in_the_set_up", [0, 600])
+def test_a_run_that_is_refused_or_stopped_leaves_no_process(
+    script, tmp_path, seconds_in_the_set_up
+):
+    body = f"""
+        os.symlink(str(os.getpid()), {str(tmp_path / "pid")!r})
+        time.sleep({seconds_in_the_set_up})
+        at.variant('cpu_negated', lambda: -x)
+        """
+    race = script(WITH_X + body)
+    # The folder for the results cannot be made, which shows only after the plan.
+    command = [*COMMAND, "run", race.path, "--out", race.path / "results"]
+    with subprocess.Popen(command, env=ENVIRONMENT) as runner:
+        wait_until((tmp_path / "pid").is_symlink)
+        if seconds_in_the_set_up:
+            runner.terminate()
+    assert runner.returncode == (130 if seconds_in_the_set_up else 2)
+    assert not ("/proc" / (tmp_path / "pid").readlink()).exists()
+
+
 def test_an_empty_variant_costs_little_but_needs_leave_to_go_unchecked(script):
     body = "at.variant('cpu_empty', lambda: None)\n"
     assert "at.allow_unchecked()" in script(body).outcomes(status=1)["cpu_empty"]
@@ -192,7 +228,7 @@ def test_a_result_does_not_name_the_home_folder(script, tmp_path):
     assert tmp_path.name not in stored + (race.results / "report.html").read_text()
 
 
-def test_the_other_commands_take_a_script_which_a_run_starts_twice(script, tmp_path):
+def test_the_other_commands_take_a_script_which_a_run_starts_once(script, tmp_path):
     body = """
         x = at.input(np.random.rand(n).astype(kind))
         at.variant('cpu_sorted', lambda copies: [np.sort(x) for _ in range(copies)][0], copies=%s)
@@ -204,7 +240,7 @@ def test_the_other_commands_take_a_script_which_a_run_starts_twice(script, tmp_p
         f"{old.path.read_text()}\nopen({str(tmp_path / 'starts')!r}, 'a').write('x')"
     )
     old.outcomes("--strategy=cpu_*")
-    assert (tmp_path / "starts").read_text() == "xx"
+    assert (tmp_path / "starts").read_text() == "x"
     assert "float64" in stratbench("list", old.path).stdout
     advice = stratbench("advise", "race", "--from", old.results, "--set=n=3000", "--json").stdout
     assert json.loads(advice)["setting"] == {"copies": 1}

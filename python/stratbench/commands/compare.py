@@ -13,6 +13,7 @@ from stratbench.building.build_options import BuildOptions
 from stratbench.building.script import script_and_race
 from stratbench.places import results_at
 from stratbench.printing import say, write
+from stratbench.running.child import Standby
 from stratbench.running.measure import Effort, measure, result_path
 from stratbench.running.request import Request
 from stratbench.running.supervisor import DEADLINE_SECONDS
@@ -83,11 +84,12 @@ def _for_the_old_side(options: BuildOptions, old: Path, new: Path) -> BuildOptio
 
 def _measured(side: Path, options: BuildOptions, request: Request, folder: Path) -> Program:
     name = str(side if _is_source(side) else side.resolve())
-    (plan,) = replace(request, targets=built_targets([name], options)).plans()
+    standby = Standby()
+    (plan,) = replace(request, targets=built_targets([name], options)).plans(standby)
     # Without the GPU, only the CPU's variants would be compared, and slower kernels would pass.
     plan = replace(plan, arguments=[*plan.arguments, *["--require-gpu"] * plan.needs_gpu])
     folder.mkdir()
-    measure([plan], folder, Effort(DEADLINE_SECONDS, narrow=False, budget=None))
+    measure([plan], folder, Effort(DEADLINE_SECONDS, narrow=False, budget=None), standby)
     return Program(replace(read_result(result_path(folder, plan)), path=side), plan.command)
 
 

@@ -1,7 +1,9 @@
 """`run`: measure, print the verdicts, and draw the report."""
 
 import shlex
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 
 from stratbench.diagnosis.explain import explanation
@@ -10,6 +12,7 @@ from stratbench.locks import exclusive
 from stratbench.places import DEFAULT_PUBLISHED, own_results
 from stratbench.printing import note, say
 from stratbench.running.binaries import describe
+from stratbench.running.child import Standby
 from stratbench.running.measure import Effort, measure, result_path, set_aside
 from stratbench.running.ranks import own_rank
 from stratbench.running.recipes import remember
@@ -40,7 +43,6 @@ def _published(studies: list[str]) -> list[Result]:
 
 
 def _draw(folder: Path, results: list[Result], published: list[Result], why_no_gpu: str) -> Path:
-    # Plotting is slow to load, and the verdicts should not wait for it.
     from stratbench_plots.report.write import write_report
 
     runs = [gather_run(folder, results)]
@@ -73,7 +75,11 @@ def _one_screen(
 def run(
     request: Request, folder: Path, resume: bool, effort: Effort, detail: bool, explain: bool
 ) -> int:
-    plans = request.plans()
+    standby = Standby()
+    # Plotting is slow to load, and nothing is timed yet.
+    with ThreadPoolExecutor(1) as loader:
+        loader.submit(import_module, "stratbench_plots.report.write")
+        plans = request.plans(standby)
     tracer = Tracer.find() if explain else None
     machine = plans[0].description or describe(plans[0].binary, request.to_declare)
     if rank := own_rank():
@@ -95,7 +101,7 @@ def run(
         if not resume and (shelf := set_aside(folder, plans)):
             say(f"Earlier results are kept in {shelf}")
         try:
-            passed = measure(plans, folder, effort)
+            passed = measure(plans, folder, effort, standby)
         except KeyboardInterrupt:
             say(f"Stopped. Finished points are in {folder}; add --resume to go on.", err=True)
             raise

@@ -3,6 +3,7 @@
 import ctypes
 import hashlib
 import importlib.util
+import json
 import os
 import sys
 from pathlib import Path
@@ -10,6 +11,7 @@ from pathlib import Path
 from stratbench.racing.answers import Answers
 from stratbench.racing.faults import one_line, print_traceback
 from stratbench.racing.race import Race
+from stratbench.racing.standing_by import MAY_STAND_BY, STANDING_BY
 
 # Not __main__, so that a script's own `if __name__ == "__main__"` is left out.
 _MODULE = "stratbench_race"
@@ -50,6 +52,7 @@ def _sources(script: Path) -> dict[str, object]:
 def main() -> None:
     library, path, name, *flags = sys.argv[1:]
     script = Path(path)
+    may_stand_by = os.environ.pop(MAY_STAND_BY, "")
     # Standard output is the harness's.
     sys.stdout = sys.stderr
     sys.argv, sys.path[0] = [path], str(script.parent)
@@ -58,11 +61,22 @@ def main() -> None:
     harness = ctypes.CDLL(library)
     harness.stratbench_copy_capture.restype = ctypes.c_void_p
     harness.stratbench_copy_capture.argtypes = [ctypes.c_void_p]
-    answers = Answers(race, _sources(script), harness.stratbench_copy_capture)
-    words = [os.fsencode(each) for each in [path, *flags]]
-    status = harness.stratbench_run_race(
-        len(words),
-        (ctypes.c_char_p * (len(words) + 1))(*words),
-        ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_char_p)(answers),
-    )
+    sources = _sources(script)
+
+    def run(flags: list[str]) -> int:
+        answers = Answers(race, sources, harness.stratbench_copy_capture)
+        words = [os.fsencode(each) for each in [path, *flags]]
+        return int(
+            harness.stratbench_run_race(
+                len(words),
+                (ctypes.c_char_p * (len(words) + 1))(*words),
+                ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_char_p)(answers),
+            )
+        )
+
+    status = run(flags)
+    if status == 0 and may_stand_by:
+        os.write(1, STANDING_BY)
+        if line := sys.stdin.buffer.readline():
+            status = run(json.loads(line))
     sys.exit(status)

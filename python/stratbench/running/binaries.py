@@ -14,6 +14,7 @@ from typing import Any
 from stratbench.building.cache import build, build_folder, build_in
 from stratbench.places import HOME
 from stratbench.printing import say
+from stratbench.running.child import Standby
 from stratbench.running.ranks import own_rank
 from stratbench_plots.errors import BadInputError
 from stratbench_plots.model import Study
@@ -21,6 +22,7 @@ from stratbench_plots.reader import parse_study
 
 _PREFIX = "stratbench-"
 _MOST_LINES_SHOWN = 40
+_SECONDS_TO_ANSWER = 300
 _ONE_AT_A_TIME = threading.Lock()
 
 
@@ -78,13 +80,18 @@ def with_rare_types(binary: Path, name: str) -> Path:
     return folder / "bin" / targets[0]
 
 
-def _ask(binary: Path, arguments: Sequence[str]) -> Any:
+def _ask(binary: Path, arguments: Sequence[str], standby: Standby | None = None) -> Any:
     # A GPU in exclusive-process mode takes one of us at a time. A race opens it even to plan.
     opens_gpu = arguments[0] == "--describe" or binary not in built_studies().values()
+    command = [str(binary), *arguments]
     try:
         with _ONE_AT_A_TIME if opens_gpu else nullcontext():
-            done = subprocess.run(
-                [binary, *arguments], capture_output=True, timeout=300, check=False
+            done = (
+                standby.ask(command, _SECONDS_TO_ANSWER)
+                if standby
+                else subprocess.run(
+                    command, capture_output=True, timeout=_SECONDS_TO_ANSWER, check=False
+                )
             )
     except subprocess.TimeoutExpired as error:
         raise BadInputError(f"{binary}: gave no answer to {arguments[0]}") from error
@@ -156,9 +163,9 @@ class Plan:
         return [str(self.binary), *(each for each in self.arguments if each.startswith(kept))]
 
 
-def plan(binary: Path, arguments: Sequence[str]) -> Plan:
+def plan(binary: Path, arguments: Sequence[str], standby: Standby | None = None) -> Plan:
     """Checks the arguments and the input. Only a race opens the GPU for that."""
-    answer = _ask(binary, ["--plan", *arguments])
+    answer = _ask(binary, ["--plan", *arguments], standby)
     return Plan(
         binary, answer["study"], len(answer["cases"]), answer["needs_gpu"],
         answer["lacks_rare_types"], answer["needs_rare_types"], arguments,
@@ -166,9 +173,9 @@ def plan(binary: Path, arguments: Sequence[str]) -> Plan:
     )  # fmt: skip
 
 
-def plan_and_build(binary: Path, arguments: Sequence[str]) -> Plan:
+def plan_and_build(binary: Path, arguments: Sequence[str], standby: Standby | None = None) -> Plan:
     """The same, for a binary that has all the types that these arguments need."""
-    found = plan(binary, arguments)
+    found = plan(binary, arguments, standby)
     if found.needs_rare_types:
         return plan(with_rare_types(binary, found.study.name), arguments)
     return found

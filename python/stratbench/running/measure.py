@@ -10,6 +10,7 @@ from urllib.parse import quote
 from stratbench.printing import say
 from stratbench.running.binaries import Plan
 from stratbench.running.budget import Budget
+from stratbench.running.child import Standby
 from stratbench.running.progress import Meter
 from stratbench.running.supervisor import Supervisor
 from stratbench_plots.analysis.narrowing import wanted_points
@@ -44,6 +45,7 @@ def measure(
     plans: Sequence[Plan],
     folder: Path,
     effort: Effort,
+    standby: Standby,
 ) -> bool:
     """Returns whether nothing failed."""
     budget = effort.budget and effort.budget.less_the_report(len(plans))
@@ -64,6 +66,7 @@ def measure(
             on_death=lambda step, reason: say(f"{step}: {reason}", err=True),
             more_points=(lambda: wanted_points(read_result(path))) if effort.narrow else None,
             end=end,
+            standby=standby,
         ).run()
 
     def take_turns(turns: Sequence[Plan]) -> bool:

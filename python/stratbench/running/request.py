@@ -15,6 +15,7 @@ from stratbench.running.binaries import (
     plan,
     plan_and_build,
 )
+from stratbench.running.child import Standby
 from stratbench.running.targets import Target
 from stratbench_plots.errors import BadInputError
 from stratbench_plots.model import Study
@@ -98,7 +99,7 @@ class Request:
             return []
         return [*target.words, *self._input_arguments]
 
-    def plans(self) -> list[Plan]:
+    def plans(self, standby: Standby | None = None) -> list[Plan]:
         """All are checked before any runs. With no study named, those that the options fit."""
         if self.input and self.input.exists() and not (self.input.is_file() or self.input.is_dir()):
             raise BadInputError(
@@ -110,9 +111,13 @@ class Request:
         if len(self.targets) != 1 and (self.strategies or (len(binaries) > 1 and picks_studies)):
             requests = self._shared_out(binaries)
         try:
-            with ThreadPoolExecutor(4) as pool:
-                arguments = (each.arguments for each in requests.values())
-                plans = list(pool.map(plan_and_build, requests, arguments))
+            # A process that stood by would share the GPU with the other targets.
+            if standby and len(self.targets) == 1:
+                plans = [plan_and_build(binaries[0], self.arguments, standby)]
+            else:
+                with ThreadPoolExecutor(4) as pool:
+                    arguments = (each.arguments for each in requests.values())
+                    plans = list(pool.map(plan_and_build, requests, arguments))
         except BadInputError as error:
             # A script takes seconds to start, so it is asked for the nearest names only now.
             if "--strategy" in str(error):

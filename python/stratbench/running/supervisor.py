@@ -1,18 +1,16 @@
 """Runs one study in a child process, and starts it again without a case that killed it."""
 
 import json
-import os
-import select
 import signal
 import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from stratbench.printing import write
+from stratbench.running.child import Child, Standby
 from stratbench_plots.analysis.narrowing import WantedPoint
 from stratbench_plots.errors import BadInputError
 from stratbench_plots.model import FAILURES
@@ -73,6 +71,7 @@ class Supervisor:
     end: float | None = None
     """When the budget is over, on the monotonic clock."""
     folder: str = "."
+    standby: Standby = field(default_factory=Standby)
     shown: set[str] = field(default_factory=set)
     """A user's set-up is called many times, and what it prints is shown once."""
 
@@ -94,7 +93,7 @@ class Supervisor:
 
     def _attempt(self, scratch: Path, failed: dict[str, _Word]) -> tuple[int, _Word]:
         """The exit status and, if the binary died, the step that it died in and why."""
-        breadcrumb, errors = scratch / "breadcrumb", scratch / "errors"
+        breadcrumb = scratch / "breadcrumb"
         breadcrumb.write_bytes(b"")
         command = [str(self.binary), *self.arguments, "--events", "--resume"]
         command += [f"--benchmark_out={self.out}", f"--breadcrumb={breadcrumb}"]
@@ -103,26 +102,17 @@ class Supervisor:
         command += ["--more-points"] if self.more_points else []
         if self.end is not None:
             command += [f"--budget={max(self.end - time.monotonic(), 0):.3f}"]
-        # In a session of its own, so that Ctrl-C reaches only us and is not taken for a crash.
-        with (
-            errors.open("wb") as error_file,
-            subprocess.Popen(
-                command, stdin=subprocess.PIPE if self.more_points else subprocess.DEVNULL,
-                stdout=subprocess.PIPE, stderr=error_file, bufsize=0, start_new_session=True,
-                cwd=self.folder,
-            ) as child,
-        ):  # fmt: skip
-            try:
-                answered = self._follow(child, breadcrumb)
-            finally:
-                if child.poll() is None:
-                    os.killpg(child.pid, signal.SIGKILL)
-                child.wait()
-                self.out.with_name(f"{self.out.name}.part").unlink(missing_ok=True)
+        child = self.standby.start(command, self.folder)
+        try:
+            if not self.more_points:
+                child.tell_no_more()
+            answered = self._follow(child, breadcrumb)
+        finally:
+            said = child.end().decode(errors="replace").splitlines()
+            self.out.with_name(f"{self.out.name}.part").unlink(missing_ok=True)
 
         word = _Word.left_in(breadcrumb)
-        said = errors.read_text(errors="replace").splitlines()
-        status = child.returncode
+        status = child.process.returncode
         if not answered:
             word = replace(word, reason="hang", cause="hung: the process stopped responding")
         elif word.reason:
@@ -146,18 +136,17 @@ class Supervisor:
             self.shown.add(line)
             write(line, err=True)
 
-    def _follow(self, child: "subprocess.Popen[bytes]", breadcrumb: Path) -> bool:
+    def _follow(self, child: Child, breadcrumb: Path) -> bool:
         """Passes on the child's events until it ends. Returns False if it falls silent first."""
-        assert child.stdout is not None
         patience = _DEADLINES_OF_SILENCE * self.deadline + _START_UP_SECONDS
         last_sign, last_stamp, pending = time.monotonic(), 0, b""
         asked: set[WantedPoint] = set()
         while time.monotonic() - last_sign < patience:
-            if select.select([child.stdout], [], [], 1)[0]:
-                if not (piece := os.read(child.stdout.fileno(), 65536)):
+            if (piece := child.read(1)) is not None:
+                if not piece:
                     self._pass_on(pending)
                     try:
-                        child.wait(patience)
+                        child.process.wait(patience)
                     except subprocess.TimeoutExpired:
                         break
                     return True
@@ -172,16 +161,12 @@ class Supervisor:
                 last_sign, last_stamp = time.monotonic(), stamp
         return False
 
-    def _answer(self, child: "subprocess.Popen[bytes]", asked: set[WantedPoint]) -> None:
+    def _answer(self, child: Child, asked: set[WantedPoint]) -> None:
         """A point that the binary refused, or could not time, is not asked for again."""
         assert self.more_points is not None
-        assert child.stdin is not None
         wanted = [each for each in self.more_points() if each not in asked]
         asked.update(wanted)
-        points = [asdict(each) | {"value": plain_digits(each.value)} for each in wanted]
-        # A binary that has died meanwhile is noticed when its output ends.
-        with suppress(BrokenPipeError):
-            child.stdin.write(json.dumps(points).encode() + b"\n")
+        child.tell([asdict(each) | {"value": plain_digits(each.value)} for each in wanted])
 
     def _pass_on(self, line: bytes) -> None:
         """A user's strategy may print too."""
