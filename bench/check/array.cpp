@@ -1,4 +1,5 @@
 #include <stratbench/bench/check/array.hpp>
+#include <stratbench/bench/check/fingerprint.hpp>
 #include <stratbench/bench/harness/errors.hpp>
 #include <stratbench/bench/harness/parallel.hpp>
 #include <stratbench/core/stream.hpp>
@@ -17,30 +18,34 @@ void fill_with_poison(const Span& span, Side side) {
   STRATBENCH_CHECK(cudaMemsetAsync(first, kPoison, span.bytes, cudaStreamLegacy));
 }
 
-/// Most of the cost of a large copy is in its page faults. No timed code sees this memory, so it
-/// may have huge pages.
-std::vector<char> room_for_a_copy(size_t bytes) {
-  constexpr size_t kHugePage = size_t{2} << 20U;
-  std::vector<char> room;
-  room.reserve(bytes);
-  if (bytes >= 2 * kHugePage) {
-    const size_t unaligned = -reinterpret_cast<uintptr_t>(room.data()) % kHugePage;
-    madvise(room.data() + unaligned, bytes - unaligned, MADV_HUGEPAGE);
-    poison_host(room.data(), bytes);
-  }
-  room.resize(bytes);
-  return room;
-}
+/// Below this, to copy an array costs less than any way round that.
+constexpr size_t kLargeBytes = size_t{4} << 20U;
 
 }  // namespace
 
+/// Most of the cost of a large copy is in its page faults, so all cores take those first. No timed
+/// code sees this memory, so it may have huge pages.
+std::vector<char> room_for(size_t bytes) {
+  constexpr size_t kHugePage = size_t{2} << 20U;
+  std::vector<char> room;
+  room.reserve(bytes);
+  if (bytes < kLargeBytes) return room;
+  const size_t unaligned = -reinterpret_cast<uintptr_t>(room.data()) % kHugePage;
+  madvise(room.data() + unaligned, bytes - unaligned, MADV_HUGEPAGE);
+  poison_host(room.data(), bytes);
+  return room;
+}
+
 Elements copy_of(const void* from, size_t bytes, Side side) {
-  auto values = std::make_shared<std::vector<char>>(room_for_a_copy(bytes));
-  if (side == Side::device) {
-    STRATBENCH_CHECK(cudaMemcpy(values->data(), from, bytes, cudaMemcpyDefault));
-  } else if (from != nullptr) {
-    std::copy_n(static_cast<const char*>(from), bytes, values->data());
+  auto values = std::make_shared<std::vector<char>>(room_for(bytes));
+  if (const auto* const first = static_cast<const char*>(from);
+      first != nullptr && side == Side::host) {
+    values->assign(first, first + bytes);
+    return values;
   }
+  values->resize(bytes);
+  if (side == Side::device)
+    STRATBENCH_CHECK(cudaMemcpy(values->data(), from, bytes, cudaMemcpyDefault));
   return values;
 }
 
@@ -103,9 +108,16 @@ std::optional<size_t> Array::offset_of(const void* pointer) const {
   return std::nullopt;
 }
 
+bool Array::is_plainly_as_it_starts(Side side) {
+  if (bytes() < kLargeBytes) return false;
+  const char* const start = side == Side::host ? start_->values()->data() : start_->on_device();
+  return start != nullptr && Region(side, {{start, bytes()}}).fingerprint() ==
+                                 Region(side, {{on(side), bytes()}}).fingerprint();
+}
+
 void Array::adopt_contents() {
   for (const Side side : {Side::device, Side::host}) {
-    if (!is_on(side)) continue;
+    if (!is_on(side) || is_plainly_as_it_starts(side)) continue;
     if (Elements now = copy_of(on(side), bytes(), side); *now != *start_->values()) {
       start_ = std::make_shared<Contents>(std::move(now));
       return;
@@ -155,7 +167,7 @@ std::string Array::repair(Side side) {
                   " of ", name(), ", which has ", description_.count, " elements");
     fill_with_poison(margin, side);
   }
-  if (!is_read_only() || !is_on(side)) return damage;
+  if (!is_read_only() || !is_on(side) || is_plainly_as_it_starts(side)) return damage;
   const Elements found = copy_of(on(side), bytes(), side);
   const auto changed = std::mismatch(found->begin(), found->end(), start_->values()->begin()).first;
   if (changed == found->end()) return damage;

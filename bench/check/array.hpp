@@ -16,6 +16,9 @@ namespace stratbench::bench::checking {
 /// The elements of an array or of an answer, which never change once they are made.
 using Elements = std::shared_ptr<const std::vector<char>>;
 
+/// Empty, and quick to fill with that many bytes.
+std::vector<char> room_for(size_t bytes);
+
 /// Reads host or device memory.
 Elements copy_of(const void* from, size_t bytes, Side side);
 
@@ -108,6 +111,8 @@ class Array {
 
  private:
   static size_t index(Side side) { return static_cast<size_t>(side); }
+  /// Compares a large array where it lies. False means that a copy must decide.
+  bool is_plainly_as_it_starts(Side side);
 
   Description description_;
   size_t place_;

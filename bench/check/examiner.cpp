@@ -61,7 +61,7 @@ Examiner::Examiner(std::shared_ptr<Job> job, const std::vector<OtherJob>& others
   }
 }
 
-Finding Examiner::judge(const Trial& trial, Side side) const {
+Finding Examiner::judge(const Trial& trial, Side side, std::optional<uint64_t> fingerprint) const {
   Job& job = workspace.job();
   Finding finding;
   for (size_t index = 0; index < job.outputs.size(); ++index) {
@@ -72,7 +72,8 @@ Finding Examiner::judge(const Trial& trial, Side side) const {
         throw WrongAnswer(output.name + " fails your test");
       continue;
     }
-    const Difference difference = lesson.key.compare(index, output.read(side), trial);
+    const Difference difference =
+        lesson.key.compare(index, workspace.read(index, side, fingerprint), trial);
     if (difference.band == Band::wrong) throw WrongAnswer(difference.message);
     finding.add({difference.largest_error});
     if (difference.band == Band::doubtful)
@@ -88,7 +89,7 @@ Finding Examiner::judge(const Trial& trial, Side side) const {
 const Finding& Examiner::judge_by_fingerprint(const Trial& trial, Side side) {
   const std::pair key(&trial, workspace.fingerprint_of_answer(side));
   const auto known = seen.find(key);
-  return known != seen.end() ? known->second : seen[key] = judge(trial, side);
+  return known != seen.end() ? known->second : seen[key] = judge(trial, side, key.second);
 }
 
 std::string Examiner::lines_that_allow(const std::map<size_t, ErrorLimit>& needed) const {

@@ -32,7 +32,8 @@ struct Examiner {
 
   /// Judges what the last run on that side left, as an answer in that trial. Throws WrongAnswer.
   /// It launches no kernel.
-  [[nodiscard]] Finding judge(const Trial& trial, Side side) const;
+  [[nodiscard]] Finding judge(const Trial& trial, Side side,
+                              std::optional<uint64_t> fingerprint = {}) const;
   /// The same, but quick for an answer that has been seen before.
   const Finding& judge_by_fingerprint(const Trial& trial, Side side);
   /// The lines of the user's code that would allow these errors.

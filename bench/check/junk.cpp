@@ -1,5 +1,4 @@
 #include <stratbench/bench/check/junk.hpp>
-#include <stratbench/bench/harness/parallel.hpp>
 
 #include <algorithm>
 #include <array>
@@ -21,11 +20,12 @@ std::shared_ptr<const Contents> filled(const Array::Description& array, bool is_
   for (const Field& field : array.fields) {
     field.number.write(&element[field.offset], junk_for(field.number, is_harsh));
   }
-  auto values =
-      std::make_shared<std::vector<char>>(zeroed_vector<char>(array.count * element.size()));
-  if (!values->empty()) std::copy(element.begin(), element.end(), values->begin());
-  for (size_t done = element.size(); done < values->size(); done *= 2) {
-    std::copy_n(values->data(), std::min(done, values->size() - done), values->data() + done);
+  const size_t bytes = array.count * element.size();
+  auto values = std::make_shared<std::vector<char>>(room_for(bytes));
+  if (bytes > 0) values->assign(element.begin(), element.end());
+  values->resize(bytes);
+  for (size_t done = element.size(); done < bytes; done *= 2) {
+    std::copy_n(values->data(), std::min(done, bytes - done), values->data() + done);
   }
   return std::make_shared<Contents>(values);
 }

@@ -101,7 +101,7 @@ void Watched::check() {
 void Watched::check_at_once() {
   workspace_.job().collect(suspect_.side);
   static_cast<void>(examiner_.judge(examiner_.trials().front(), suspect_.side));
-  instance_->check();
+  instance_->check_at_once();
 }
 
 std::optional<Repetition> Watched::repetition() {

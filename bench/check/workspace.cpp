@@ -124,13 +124,19 @@ void Workspace::run(const Source& source, const Starts& starts) {
 
 Answer Workspace::answer_of(const Source& source, const Starts& starts) {
   run(source, starts);
-  return read(source.side);
+  const uint64_t fingerprint = fingerprint_of_answer(source.side);
+  Answer answer;
+  for (size_t output = 0; output < job_->outputs.size(); ++output) {
+    answer.push_back(read(output, source.side, fingerprint));
+  }
+  answers_given_[fingerprint].assign(answer.begin(), answer.end());
+  return answer;
 }
 
-Answer Workspace::read(Side side) const {
-  Answer answer;
-  for (const Output& output : job_->outputs) answer.push_back(output.read(side));
-  return answer;
+Elements Workspace::read(size_t output, Side side, std::optional<uint64_t> fingerprint) const {
+  const auto given = fingerprint ? answers_given_.find(*fingerprint) : answers_given_.end();
+  const Elements known = given != answers_given_.end() ? given->second[output].lock() : nullptr;
+  return known ? known : job_->outputs[output].read(side);
 }
 
 uint64_t Workspace::fingerprint_of_answer(Side side) {

@@ -48,7 +48,8 @@ class Workspace {
   /// Loads, poisons, restores and runs. Throws WrongAnswer for damage that a variant does.
   void run(const Source& source, const Starts& starts);
   Answer answer_of(const Source& source, const Starts& starts);
-  [[nodiscard]] Answer read(Side side) const;
+  /// With the fingerprint of the answer, one that `answer_of` has given is not copied again.
+  [[nodiscard]] Elements read(size_t output, Side side, std::optional<uint64_t> fingerprint) const;
   /// The same for two runs only if all their outputs are the same, bit for bit.
   uint64_t fingerprint_of_answer(Side side);
 
@@ -67,6 +68,7 @@ class Workspace {
   std::optional<Experiment> experiment_;
   std::array<std::optional<Guard>, 2> guards_;
   std::array<std::optional<Region>, 2> answers_;
+  std::map<uint64_t, std::vector<Elements::weak_type>> answers_given_;
 };
 
 }  // namespace stratbench::bench::checking

@@ -6,6 +6,7 @@
 #include <stratbench/compaction/problem.cuh>
 
 #include <atomic>
+#include <utility>
 #include <vector>
 
 namespace stratbench::compaction {
@@ -18,11 +19,15 @@ class DenseCheck {
   using Record = RecordOf<Problem>;
 
  public:
-  explicit DenseCheck(const Source& source) : source_(source) {
-    for (size_t item = 0; item < source.items(); ++item) {
-      if (item % kCheckGrain == 0) starts_.push_back(expected_);
-      expected_ += source.count(item);
-    }
+  explicit DenseCheck(const Source& source)
+      : source_(source), starts_(ceil_div(source.items(), kCheckGrain)) {
+    bench::parallel_for(starts_.size(), 1, [&](size_t part) {
+      const size_t end = std::min(source.items(), (part + 1) * kCheckGrain);
+      uint64_t records = 0;
+      for (size_t item = part * kCheckGrain; item < end; ++item) records += source.count(item);
+      starts_[part] = records;
+    });
+    for (uint64_t& start : starts_) start = std::exchange(expected_, expected_ + start);
   }
 
   [[nodiscard]] uint64_t expected() const { return expected_; }

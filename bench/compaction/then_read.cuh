@@ -139,6 +139,11 @@ class ThenRead : public Workload<Source> {
   }
 
   template <class Strategy>
+  std::optional<uint64_t> fingerprint_of_answer(Strategy& strategy) {
+    return is_read_ ? std::nullopt : Base::fingerprint_of_answer(strategy);
+  }
+
+  template <class Strategy>
   void check(Strategy& strategy) {
     if (!is_read_) return Base::check(strategy);
     const Reading read = total_.to_vector()[0];

@@ -9,6 +9,7 @@
 //   bool has_exactly(const Record*, count) const;          in any order; only if they have no tags
 #pragma once
 
+#include <stratbench/bench/check/fingerprint.hpp>
 #include <stratbench/bench/compaction/dense_check.cuh>
 #include <stratbench/bench/harness/mirrored.hpp>
 #include <stratbench/bench/harness/race.cuh>
@@ -61,8 +62,7 @@ class Workload : public bench::WorkloadDefaults {
     } else if (device_.data() == nullptr) {
       device_ = DeviceBuffer<Entry>(room);
     }
-    Entry* const output = target_ == Target::device ? device_.data() : on_host(strategy);
-    return {source_.view(bench::side_of(strategy)), target_, {output, capacity}};
+    return {source_.view(bench::side_of(strategy)), target_, {output_of(strategy), capacity}};
   }
 
   bench::Work least_work() const {
@@ -83,8 +83,7 @@ class Workload : public bench::WorkloadDefaults {
       poison_array(strategy.output().records, source_.items() * Problem::kMost);
       poison_array(strategy.output().counts, source_.items());
     } else {
-      poison_array(target_ == Target::device ? device_.data() : on_host(Strategy::info),
-                   expected_ + kGuardEntries);
+      poison_array(output_of(Strategy::info), expected_ + kGuardEntries);
     }
   }
 
@@ -113,6 +112,25 @@ class Workload : public bench::WorkloadDefaults {
       for (size_t byte = 0; byte < kGuardEntries * sizeof(Entry); ++byte) {
         bench::expect_equal(+guard[byte], bench::kPoison, "memory past the output");
       }
+    }
+  }
+
+  /// Most strategies that keep the order give the very same bytes.
+  template <class Strategy>
+  std::optional<uint64_t> fingerprint_of_answer(Strategy& strategy) {
+    const bench::Side side = target_ == Target::host ? bench::Side::host : bench::Side::device;
+    if constexpr (kPadded<Strategy>) {
+      const PaddedView<Problem> padded = strategy.output();
+      return bench::checking::Region(side,
+                                     {span_of(padded.records, source_.items() * Problem::kMost),
+                                      span_of(padded.counts, source_.items())})
+          .fingerprint();
+    } else {
+      if (found_ != expected_ || (Strategy::info.gives_up & gives_up::order) != 0)
+        return std::nullopt;
+      return bench::checking::Region(
+                 side, {span_of(output_of(Strategy::info), expected_ + kGuardEntries)})
+          .fingerprint();
     }
   }
 
@@ -147,7 +165,8 @@ class Workload : public bench::WorkloadDefaults {
   template <class Strategy>
   static constexpr bool kPadded = (Strategy::info.gives_up & gives_up::dense_output) != 0;
 
-  Entry* on_host(const Info& strategy) {
+  Entry* output_of(const Info& strategy) {
+    if (target_ == Target::device) return device_.data();
     return strategy.on_cpu() ? pageable_.data() : pinned_.data();
   }
 
@@ -159,7 +178,7 @@ class Workload : public bench::WorkloadDefaults {
   }
 
   const Entry* fetch_dense(const Info& strategy) {
-    if (target_ == Target::host) return on_host(strategy);
+    if (target_ == Target::host) return output_of(strategy);
     return records_read_back().of(device_.data(), expected_ + kGuardEntries);
   }
 
@@ -168,6 +187,11 @@ class Workload : public bench::WorkloadDefaults {
     static ReadBack counts_read_back;
     return {records_read_back().of(padded.records, source_.items() * Problem::kMost),
             counts_read_back.of(padded.counts, source_.items())};
+  }
+
+  template <class T>
+  static bench::checking::Span span_of(const T* first, size_t count) {
+    return {reinterpret_cast<const char*>(first), count * sizeof(T)};
   }
 
   void check_padded(const PaddedView<Problem>& padded) const {

@@ -1,5 +1,6 @@
 #include <stratbench/bench/event_loop/event.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 
@@ -16,16 +17,25 @@ double propensity(const Reaction& reaction, const std::vector<double>& counts) {
   return product;
 }
 
-Event first_reaction(const std::vector<double>& propensities, uint64_t run, uint64_t step) {
-  Event first{INFINITY, -1};
-  for (size_t index = 0; index < propensities.size(); ++index) {
-    const double speed = propensities[index];
-    const double uniform = uniform_at(run, step, index);
-    // -log(u) is at least 1 - u, so most reactions are seen to be late without their logarithm.
-    if (speed <= 0 || 1 - uniform > 1.001 * first.wait * speed) continue;
-    const double wait = -std::log(uniform) / speed;
-    if (wait < first.wait) first = {wait, static_cast<int>(index)};
+/// -log(u) is at least 1 - u, so most reactions are seen to be late without their logarithm.
+Event first_reaction(const std::vector<double>& propensities, uint64_t run, uint64_t step,
+                     std::vector<double>& most_speeds) {
+  const size_t reactions = propensities.size();
+  most_speeds.resize(reactions);
+  for (size_t index = 0; index < reactions; ++index) {
+    most_speeds[index] = 1.001 * propensities[index] / (1 - uniform_at(run, step, index));
   }
+  Event first{INFINITY, -1};
+  const auto consider = [&](size_t index) {
+    if (!(most_speeds[index] * first.wait >= 1)) return;
+    const double wait = -std::log(uniform_at(run, step, index)) / propensities[index];
+    if (wait < first.wait) first = {wait, static_cast<int>(index)};
+    most_speeds[index] = 0;
+  };
+  // The likeliest goes first, so that few others need a second look.
+  if (reactions > 0)
+    consider(std::max_element(most_speeds.begin(), most_speeds.end()) - most_speeds.begin());
+  for (size_t index = 0; index < reactions; ++index) consider(index);
   return first;
 }
 
@@ -56,8 +66,10 @@ Textbook::Textbook(const Network& network, Method method, uint64_t run)
 }
 
 std::optional<Event> Textbook::next() {
-  const Event first = (method_ == Method::direct ? direct : first_reaction)(
-      propensities_, network_.first_run + run_, step_++);
+  const uint64_t run = network_.first_run + run_;
+  const Event first = method_ == Method::direct
+                          ? direct(propensities_, run, step_++)
+                          : first_reaction(propensities_, run, step_++, most_speeds_);
   time_ += first.wait;
   if (first.reaction < 0 || time_ > network_.final_time) return std::nullopt;
   for (const auto& [species, change] : network_.reactions[first.reaction].changes) {

@@ -48,6 +48,7 @@ class Textbook {
   uint64_t run_;
   std::vector<double> counts_;
   std::vector<double> propensities_;
+  std::vector<double> most_speeds_;             ///< Scratch for one step.
   std::vector<std::vector<size_t>> consumers_;  ///< For each species, the reactions that take it.
   double time_ = 0;
   uint64_t step_ = 0;

@@ -29,7 +29,7 @@ class PlantedFits : public bench::WorkloadDefaults {
         sigma_(y_.size()),
         beta_(P * count_),
         chi2_(count_),
-        planted_beta_(beta_.size()),
+        planted_beta_(bench::zeroed_vector<double>(beta_.size())),
         planted_chi2_(count_) {
     for (int m = 0; m < kSamples; ++m) {
       for (int k = 0; k < kSamples; ++k) cosines_[m][k] = std::cos(M_PI * k * (m + 0.5) / kSamples);

@@ -16,6 +16,8 @@
 
 #include <algorithm>
 #include <memory>
+#include <optional>
+#include <set>
 #include <string_view>
 
 namespace stratbench::bench {
@@ -42,6 +44,14 @@ struct WorkloadDefaults {
   Counters counters(Strategy& /*strategy*/) {
     return {};
   }
+
+  /// For a `check` that is slow. It is not repeated for a fingerprint that has passed it, so that
+  /// must cover all that it reads. Unlike `check`, this may launch kernels.
+  template <class Strategy>
+  std::optional<uint64_t> fingerprint_of_answer(Strategy& /*strategy*/) {
+    return std::nullopt;
+  }
+  std::set<uint64_t> right_fingerprints;
 
   /// For a workload of users' arrays, which puts each strategy under its checker.
   template <class Strategy>
@@ -77,7 +87,15 @@ class InstanceOf final : public StrategyInstance {
   void reset() override { workload_.reset(strategy_); }
   void poison() override { workload_.poison(strategy_); }
   void run(cudaStream_t stream) override { workload_.run(strategy_, stream); }
-  void check() override { workload_.check(strategy_); }
+  void check_at_once() override { workload_.check(strategy_); }
+
+  void check() override {
+    const std::optional<uint64_t> fingerprint = workload_.fingerprint_of_answer(strategy_);
+    if (fingerprint && workload_.right_fingerprints.count(*fingerprint) != 0) return;
+    workload_.check(strategy_);
+    if (fingerprint) workload_.right_fingerprints.insert(*fingerprint);
+  }
+
   Counters counters() override { return workload_.counters(strategy_); }
   void solve(cudaStream_t stream) override { workload_.solve(strategy_, stream); }
 

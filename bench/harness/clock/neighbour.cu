@@ -100,7 +100,7 @@ class Neighbour::Feeder {
   struct Span {
     double seconds = 0;
     int64_t pieces = 0;
-    bool was_busy_throughout = true;
+    int late_pieces = 0;
   };
 
   Feeder(Kind kind, double most_seconds) : pieces_(kind), most_seconds_(most_seconds) {
@@ -154,7 +154,7 @@ class Neighbour::Feeder {
   Span feed() {
     const Stopwatch clock;
     std::optional<Span> start;
-    bool was_busy_throughout = true;
+    int late_pieces = 0;
     int64_t queued = 0;
     int64_t begun = 0;
     const auto newly_begun = [&] { return static_cast<Mark>(pieces_.last_begun() - begun); };
@@ -162,7 +162,7 @@ class Neighbour::Feeder {
       if (const Mark more = newly_begun(); more > 0) {
         begun += more;
         if (stage == Stage::run_has_ended) {
-          return {clock.seconds() - start->seconds, begun - start->pieces, was_busy_throughout};
+          return {clock.seconds() - start->seconds, begun - start->pieces, late_pieces};
         }
         if (!start && queued >= kQueuedPieces) {
           start = Span{clock.seconds(), begun};
@@ -172,7 +172,7 @@ class Neighbour::Feeder {
       if (queued - begun < kQueuedPieces) {
         pieces_.enqueue(static_cast<Mark>(++queued));
         // The piece before this one is known not to have ended only if it has not begun.
-        was_busy_throughout &= !start || begun + newly_begun() < queued - 1;
+        if (start && begun + newly_begun() >= queued - 1) ++late_pieces;
       }
       if (clock.seconds() > most_seconds_) {
         throw Unsupported(text("beside the neighbour, a run takes over ", most_seconds_, " s"));
@@ -199,8 +199,7 @@ Neighbour::Report Neighbour::during(const std::function<void()>& run) {
     spin_for_seconds(share * piece_seconds);
     run();
   });
-  return {span.was_busy_throughout,
-          span.seconds - static_cast<double>(span.pieces) * piece_seconds};
+  return {span.late_pieces, span.seconds - static_cast<double>(span.pieces) * piece_seconds};
 }
 
 }  // namespace stratbench::bench

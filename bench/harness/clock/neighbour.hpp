@@ -20,7 +20,8 @@ class Neighbour {
   };
 
   struct Report {
-    bool was_busy_throughout = true;
+    /// The pieces that were queued so late that it may have had no work.
+    int late_pieces = 0;
     /// How much later its pieces ended than they would have alone.
     double lost_seconds = 0;
   };

@@ -359,7 +359,9 @@ TimedCase::Timed TimedCase::run_alone() {
 /// A run during which the neighbour had no work does not count, and is done again.
 TimedCase::Timed TimedCase::run_beside_neighbour() {
   constexpr int kTries = 6;
-  for (int tries = 0; tries < kTries; ++tries) {
+  // A busy host makes a few pieces late. A strategy that holds them up does so again and again.
+  constexpr int kMostLatePieces = 48;
+  for (int tries = 0, late_pieces = 0; tries < kTries && late_pieces < kMostLatePieces; ++tries) {
     prepare_run();
     Sample run{0, 0, 1};
     const Neighbour::Report report = harness_.neighbour->during([&] {
@@ -371,7 +373,8 @@ TimedCase::Timed TimedCase::run_beside_neighbour() {
       run.cpu_seconds = process_cpu_seconds() - cpu_at_start - run.seconds;
     });
     STRATBENCH_CHECK(cudaDeviceSynchronize());
-    if (!report.was_busy_throughout) continue;
+    late_pieces += report.late_pieces;
+    if (report.late_pieces > 0) continue;
     neighbour_lost_seconds_ += report.lost_seconds;
     ++runs_beside_neighbour_;
     return {run, {}};

@@ -1,5 +1,5 @@
 target_sources(host_tests PRIVATE conditions_test.cpp forecast_test.cpp median_test.cpp
-  numbers_test.cpp)
+  numbers_test.cpp parallel_test.cpp)
 
 add_test_study(faulty faulty/study.cu)
 add_test_study(simulated simulated/study.cpp)
