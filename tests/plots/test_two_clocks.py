@@ -30,6 +30,11 @@ def test_equal_kernels_seldom_get_a_winner(tmp_path):
     assert sum(each.of_variants.outcome == "winner" for each in verdicts) <= 10
 
 
+def test_a_tenth_of_a_microsecond_on_the_gpu_decides_nothing(tmp_path):
+    verdict = verdict_of(tmp_path, {"a": (12.8, 1.35), "b": (12.8, 1.25)})
+    assert (verdict.outcome, verdict.leader_names) == ("tie", ["a", "b"])
+
+
 def test_a_variant_with_no_time_on_the_gpu_is_not_beaten_there(tmp_path):
     verdict = verdict_of(tmp_path, {"today": (10, None), "a": (10, 3), "b": (10, 2)})
     assert (verdict.outcome, verdict.leader_names) == ("tie", ["today", "b"])

@@ -18,7 +18,8 @@ GPU_BAND = 0.02
 """The GPU's own clock is steadier. A gap of this size counts, if its interval lies beyond half."""
 
 # Where a graph's nodes and a kernel's code lie in memory moves its time by about this much.
-_LEAST_MICROSECONDS_ON_GPU = 0.04
+_LEAST_MICROSECONDS_ON_GPU = 0.15
+"""Copies of one variant have been seen to differ steadily by 0.1 µs."""
 
 TIE_BAND = 0.10
 """Two times are known to be close only if the whole interval of their ratio lies within this."""
