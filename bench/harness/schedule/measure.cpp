@@ -217,8 +217,9 @@ class PointRun {
                 outcome.unfinished_cause, "; its time includes a wait for that work")});
     }
     const auto& gpu = harness_.machine.gpu;
-    const std::optional<Ceilings> ceilings = gpu ? probe_ceilings() : std::nullopt;
-    if (!gpu || !ceilings || !result_.work) return;
+    if (!gpu || !result_.work || plan_.point.is_timed_again) return;
+    const std::optional<Ceilings> ceilings = probe_ceilings();
+    if (!ceilings) return;
     const double seconds = outcome.median_seconds();
     if (const auto condition = beyond_ceiling(strategy, seconds, *result_.work, *gpu, *ceilings)) {
       result_.conditions.push_back(*condition);

@@ -115,7 +115,8 @@ class SweepRun {
   bool measure_point(const PointPlan& plan, size_t points_left) {
     if (time_for_one_of(points_left).total_seconds <= 0) return false;
     const bool timed_on_gpu = harness_.machine.gpu && options_.action != Options::Action::check;
-    if (timed_on_gpu) file_.set_ceilings(probe_ceilings());
+    // A comparison starts many processes, and takes only their times.
+    if (timed_on_gpu && !plan.point.is_timed_again) file_.set_ceilings(probe_ceilings());
     PointResult result;
     try {
       result = run_point(harness_, with_what_is_known(plan), time_for_one_of(points_left));
