@@ -7,16 +7,6 @@
 namespace stratbench::gillespie {
 namespace {
 
-double propensity(const Reaction& reaction, const std::vector<double>& counts) {
-  double product = reaction.rate;
-  for (const auto& [species, molecules] : reaction.reactants) {
-    for (int taken = 0; taken < molecules; ++taken) {
-      product *= (counts[species] - taken) / (taken + 1);
-    }
-  }
-  return product;
-}
-
 /// -log(u) is at least 1 - u, so most reactions are seen to be late without their logarithm.
 Event first_reaction(const std::vector<double>& propensities, uint64_t run, uint64_t step,
                      std::vector<double>& most_speeds) {
@@ -58,11 +48,22 @@ Textbook::Textbook(const Network& network, Method method, uint64_t run)
       counts_(network.initial),
       consumers_(counts_.size()) {
   for (const Reaction& reaction : network.reactions) {
-    for (const auto& reactant : reaction.reactants) {
-      consumers_[reactant.first].push_back(propensities_.size());
+    Listed& listed = reactions_.emplace_back();
+    listed.changes.assign(reaction.changes.begin(), reaction.changes.end());
+    for (const auto& [species, molecules] : reaction.reactants) {
+      consumers_[species].push_back(propensities_.size());
+      for (int taken = 0; taken < molecules; ++taken) listed.molecules.emplace_back(species, taken);
     }
-    propensities_.push_back(propensity(reaction, counts_));
+    propensities_.push_back(propensity(propensities_.size()));
   }
+}
+
+double Textbook::propensity(size_t reaction) const {
+  double product = network_.reactions[reaction].rate;
+  for (const auto& [species, taken] : reactions_[reaction].molecules) {
+    product *= taken == 0 ? counts_[species] : (counts_[species] - taken) / (taken + 1);
+  }
+  return product;
 }
 
 std::optional<Event> Textbook::next() {
@@ -72,11 +73,9 @@ std::optional<Event> Textbook::next() {
                           : first_reaction(propensities_, run, step_++, most_speeds_);
   time_ += first.wait;
   if (first.reaction < 0 || time_ > network_.final_time) return std::nullopt;
-  for (const auto& [species, change] : network_.reactions[first.reaction].changes) {
+  for (const auto& [species, change] : reactions_[first.reaction].changes) {
     counts_[species] += change;
-    for (const size_t index : consumers_[species]) {
-      propensities_[index] = propensity(network_.reactions[index], counts_);
-    }
+    for (const size_t index : consumers_[species]) propensities_[index] = propensity(index);
   }
   return first;
 }

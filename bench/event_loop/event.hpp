@@ -43,9 +43,18 @@ class Textbook {
   std::optional<Event> next();
 
  private:
+  /// A reaction's maps as lists, since a check may take 10^8 steps.
+  struct Listed {
+    std::vector<std::pair<int, int>> molecules;  ///< The species, and how many were taken before.
+    std::vector<std::pair<int, int>> changes;
+  };
+
+  [[nodiscard]] double propensity(size_t reaction) const;
+
   const Network& network_;
   Method method_;
   uint64_t run_;
+  std::vector<Listed> reactions_;
   std::vector<double> counts_;
   std::vector<double> propensities_;
   std::vector<double> most_speeds_;             ///< Scratch for one step.
