@@ -19,7 +19,7 @@ ROOT = Path(__file__).resolve().parents[1]
 RESULTS = ROOT / "results"
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 COLUMNS = "| Best | Time | Over the usual code | Over the best rival |"
-TIMERS = "| Product | `do_bench` | PyTorch's `Timer` | CuPy's `benchmark` | stratbench |"
+TIMERS = "| Product | `do_bench` | PyTorch's `Timer` | CuPy's `benchmark` | nvbench | stratbench |"
 
 
 @functools.cache
