@@ -18,6 +18,13 @@ class Stopwatch {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
+/// Spins, since a sleep would last far longer than was asked.
+inline void linger(double seconds) {
+  const Stopwatch lingering;
+  while (lingering.seconds() < seconds) {
+  }
+}
+
 inline double process_cpu_seconds() {
   timespec now{};
   clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);

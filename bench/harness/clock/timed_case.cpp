@@ -148,11 +148,11 @@ void TimedCase::calibrate(const TailLimits& limits) {
     // A loser may stop at its least samples, and its long first run is then one of them.
     holds_first_run_ = warms_itself && runs_per_sample_ == 1 &&
                        harness_.options.warm_up_seconds == 0 && !harness_.fixed_repetitions();
-    if (holds_first_run_) samples_.push_back(usual_);
     if (!audit_.answers_early) {
       audit_ = audit_return(*instance_, harness_.stream, limits, usual_.run.seconds,
                             usual_.tail.seconds);
     }
+    if (holds_first_run_) keep_sample(usual_, usual_.tail.seconds);
     if (waits_to_join_neighbour()) join_neighbour();
     std::optional<Repetition> repetition =
         is_beside_neighbour_ ? std::nullopt : instance_->repetition();
@@ -222,12 +222,14 @@ void TimedCase::sample(const std::function<bool()>& next,
     // The case before this one has left its own data and code in the caches.
     if (usual_.run.seconds < kSelfWarmingSeconds / 10) run_once(false);
     Timed mean;
+    double longest_tail = 0;
     const double weight = 1 / static_cast<double>(runs_per_sample_);
     while (next()) {
       const Timed timed = run_once(++mean.run.runs == runs_per_sample_ && checks_every_sample_);
       record(timed.run.seconds);
       add(mean.run, timed.run, weight);
       add(mean.tail, timed.tail, weight);
+      longest_tail = std::max(longest_tail, timed.tail.seconds);
     }
     const bool is_first = samples_.size() == (holds_first_run_ ? 1 : 0);
     if (is_first && usual_.run.seconds > std::max(kSelfWarmingSeconds, 2 * mean.run.seconds)) {
@@ -241,11 +243,22 @@ void TimedCase::sample(const std::function<bool()>& next,
       job_stream_->add_times_to(mean.run);
       last_run_was_checked_ = false;
     }
-    samples_.push_back(mean);
+    keep_sample(mean, longest_tail);
     if (samples_.size() > kLeastSamples && std::exchange(holds_first_run_, false)) {
       samples_.erase(samples_.begin());
     }
   });
+}
+
+void TimedCase::keep_sample(Timed sample, double longest_tail_seconds) {
+  const auto tail_after_lingering = [&] {
+    return run_once(false, 2 * longest_tail_seconds).tail.seconds;
+  };
+  const bool is_settled_by_audit = audit_.answers_early || !audit_.cause.empty();
+  sample.left_work =
+      !is_settled_by_audit &&
+      limits_.shows_work(sample.run.seconds, sample.tail.seconds, tail_after_lingering);
+  samples_.push_back(sample);
 }
 
 void TimedCase::check_again() {
@@ -316,15 +329,14 @@ Outcome TimedCase::outcome() const {
 /// The audit saw one run. The samples' tails show a strategy that leaves work only in others.
 std::string TimedCase::unfinished_cause() const {
   if (audit_.answers_early || !audit_.cause.empty()) return audit_.cause;
-  const size_t with_work = std::count_if(samples_.begin(), samples_.end(), [&](const Timed& timed) {
-    return limits_.shows_work(timed.run.seconds, timed.tail.seconds);
-  });
+  const size_t with_work =
+      std::count_if(samples_.begin(), samples_.end(), std::mem_fn(&Timed::left_work));
   return with_work > 0 && 2 * with_work >= samples_.size() ? kOtherStreamCause : "";
 }
 
-TimedCase::Timed TimedCase::run_once(bool checked) {
+TimedCase::Timed TimedCase::run_once(bool checked, double lingering_seconds) {
   last_run_was_checked_ = checked || checks_every_run_;
-  const Timed timed = is_beside_neighbour_ ? run_beside_neighbour() : run_alone();
+  const Timed timed = is_beside_neighbour_ ? run_beside_neighbour() : run_alone(lingering_seconds);
   if (last_run_was_checked_) instance_->check();
   return timed;
 }
@@ -336,13 +348,14 @@ void TimedCase::prepare_run() {
   if (harness_.options.cold && !case_.strategy.on_cpu()) flush_l2(harness_.stream);
 }
 
-TimedCase::Timed TimedCase::run_alone() {
+TimedCase::Timed TimedCase::run_alone(double lingering_seconds) {
   prepare_run();
   Timed timed;
   timed.run.runs = 1;
   const double cpu_at_start = process_cpu_seconds();
   const Stopwatch stopwatch;
   instance_->run(harness_.stream);
+  if (lingering_seconds > 0) linger(lingering_seconds);
   timed.run.seconds = stopwatch.seconds();
   const double cpu_at_return = process_cpu_seconds();
   timed.run.cpu_seconds = cpu_at_return - cpu_at_start;

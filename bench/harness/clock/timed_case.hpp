@@ -57,18 +57,20 @@ class TimedCase {
   struct Timed {
     Sample run;
     Sample tail;
+    bool left_work = false;
   };
 
   void construct(WorkloadAtPoint& workload);
-  Timed run_once(bool checked);
+  Timed run_once(bool checked, double lingering_seconds = 0);
   void prepare_run();
-  Timed run_alone();
+  Timed run_alone(double lingering_seconds);
   Timed run_beside_neighbour();
   [[nodiscard]] bool waits_to_join_neighbour() const;
   void join_neighbour();
   [[nodiscard]] double sample_seconds() const;
   void blaming_the_default_stream(const std::function<void()>& check);
   void warm_up();
+  void keep_sample(Timed sample, double longest_tail_seconds);
   [[nodiscard]] std::string unfinished_cause() const;
   void guarded(const std::function<void()>& step);
 

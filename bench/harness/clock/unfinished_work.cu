@@ -58,11 +58,11 @@ class GpuHold {
   Stopwatch since_start_;
 };
 
-double usual_tail(cudaStream_t stream, bool waited) {
+double usual_tail(cudaStream_t stream, const std::function<void()>& before_return) {
   std::vector<double> tails(15);
   for (double& tail : tails) {
     launch(do_nothing, {}, stream);
-    if (waited) wait(stream);
+    before_return();
     const Stopwatch since_return;
     process_cpu_seconds();  // A timed run's tail holds this call too.
     STRATBENCH_CHECK(cudaDeviceSynchronize());
@@ -117,12 +117,17 @@ Audit judge_return(StrategyInstance& instance, cudaStream_t stream, const GpuHol
 }  // namespace
 
 TailLimits TailLimits::probe(cudaStream_t stream) {
-  return {(usual_tail(stream, true) + usual_tail(stream, false)) / 2};
+  const double waited_for = usual_tail(stream, [&] { wait(stream); });
+  const double left = usual_tail(stream, [] {});
+  const double halfway = (waited_for + left) / 2;
+  return {halfway, usual_tail(stream, [&] { linger(4 * left); }) < halfway};
 }
 
-bool TailLimits::shows_work(double run_seconds, double tail_seconds) const {
+bool TailLimits::shows_work(double run_seconds, double tail_seconds,
+                            const std::function<double()>& tail_after_lingering) const {
   // After a long run the host's caches are cold, and even an idle GPU takes longer to say so.
-  return tail_seconds > 3 * std::max(retiring_seconds, kShareThatMatters * run_seconds);
+  if (tail_seconds <= 3 * std::max(retiring_seconds, kShareThatMatters * run_seconds)) return false;
+  return !launches_start_unasked || tail_seconds > 2 * tail_after_lingering();
 }
 
 Audit audit_return(StrategyInstance& instance, cudaStream_t stream, const TailLimits& limits,

@@ -17,12 +17,17 @@ namespace stratbench::bench {
 struct TailLimits {
   /// Halfway between the tail of an empty kernel that was waited for, and that of one that was not.
   double retiring_seconds = 0;
+  /// Under WSL2, the driver may hold a launch back until the synchronise.
+  bool launches_start_unasked = false;
 
   /// Probe when the point's strategies exist, since a synchronise takes longer for every stream.
   static TailLimits probe(cudaStream_t stream);
 
-  /// Whether the tail shows on its own that work was left, and enough of it to matter.
-  [[nodiscard]] bool shows_work(double run_seconds, double tail_seconds) const;
+  /// Whether the tail shows that work was left, and enough of it to matter. A synchronise can be
+  /// slow on an idle GPU too, so a long tail is set against that of one more run, which lingers
+  /// until any work must have ended.
+  [[nodiscard]] bool shows_work(double run_seconds, double tail_seconds,
+                                const std::function<double()>& tail_after_lingering) const;
 };
 
 struct Audit {

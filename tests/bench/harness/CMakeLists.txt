@@ -18,6 +18,12 @@ add_test(NAME nvml_tests COMMAND nvml_tests --gtest_brief=1)
 set_tests_properties(nvml_tests PROPERTIES ENVIRONMENT_MODIFICATION
   "LD_LIBRARY_PATH=path_list_prepend:$<TARGET_FILE_DIR:mock_nvml>")
 
+add_test_program(tails_tests tails_test.cpp)
+target_link_libraries(tails_tests PRIVATE stratbench::bench GTest::gtest_main)
+# The harness has a wrapper of its own for cudaDeviceSynchronize, so the test replaces the call itself.
+target_link_options(tails_tests PRIVATE LINKER:--allow-multiple-definition)
+add_test(NAME tails_tests COMMAND tails_tests --gtest_brief=1)
+
 add_executable(held_back hold_back_launches.cpp $<TARGET_OBJECTS:stratbench-forgetful>)
 add_dependencies(held_back stratbench-forgetful)
 target_link_libraries(held_back PRIVATE stratbench::bench)

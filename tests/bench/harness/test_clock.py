@@ -62,6 +62,7 @@ def test_a_strategy_that_forgets_to_wait_gets_its_true_time(tmp_path, output, ch
     [
         ("forgets_the_last", "kernels=2 microseconds=75"),
         ("forgets_the_last", "kernels=2 microseconds=0 output=host"),
+        ("forgets_the_last_in_own_stream", "kernels=2 microseconds=75"),
         ("forgets_after_a_while", "kernels=60"),
     ],
 )

@@ -76,6 +76,8 @@ STRATEGY(Lingers, "answers_and_lingers", enqueue(job, stream);
 STRATEGY(Forgets, "forgets_to_wait", enqueue(job, stream));
 STRATEGY(ForgetsLast, "forgets_the_last", enqueue(job, stream, 0, 1); wait(stream);
          enqueue(job, stream, job.kernels - 1));
+STRATEGY(LastOnOwn, "forgets_the_last_in_own_stream", enqueue(job, stream, 0, 1); wait(stream);
+         enqueue(job, own, job.kernels - 1));
 STRATEGY(ForgetsLater, "forgets_after_a_while", enqueue(job, stream); if (++runs < 5) wait(stream));
 STRATEGY(OnDefault, "forgets_default_stream", enqueue(job, nullptr); wait(stream));
 STRATEGY(OnPerThread, "forgets_per_thread_stream", enqueue(job, cudaStreamPerThread); wait(stream));
@@ -177,9 +179,10 @@ int main(int argc, char** argv) {
                 Axis::choice("marks", "What each kernel marks", {"own", "all"}),
                 Axis::count("claimed_traffic", "Bytes, untrue", 0, 0, 1e15).optional(),
                 Axis::count("claimed_resident", "Bytes, untrue", 0, 0, 1e15).optional()};
-  race<Marks>(study, StrategyList<OnCpu, Waits, WaitsOnOwn, WaitsOnDefault, Replays<Capture::right>,
-                                  AnswersEarly, Lingers, Forgets, ForgetsLast, ForgetsLater,
-                                  OnDefault, OnPerThread, OnOwn, OutOfOrder, CapturesInRun,
-                                  Replays<Capture::empty>, Replays<Capture::partial>>{});
+  race<Marks>(study,
+              StrategyList<OnCpu, Waits, WaitsOnOwn, WaitsOnDefault, Replays<Capture::right>,
+                           AnswersEarly, Lingers, Forgets, ForgetsLast, LastOnOwn, ForgetsLater,
+                           OnDefault, OnPerThread, OnOwn, OutOfOrder, CapturesInRun,
+                           Replays<Capture::empty>, Replays<Capture::partial>>{});
   return run_study(study, argc, argv);
 }
