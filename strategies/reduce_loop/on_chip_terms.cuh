@@ -14,7 +14,7 @@
 namespace stratbench::reduce_loop {
 
 inline constexpr int kOnChipThreads = 256;
-inline constexpr const char* kNeedsItems = "read-only inputs that `item` returns";
+inline constexpr const char* kNeedsItems = "read-only inputs that item() returns";
 
 template <class Problem>
 using ParkableItem = std::enable_if_t<std::is_default_constructible_v<ItemOf<Problem>> &&
