@@ -33,11 +33,6 @@ __global__ void keep_busy(int steps, float one, const volatile int* is_cancelled
   if (value < 0) *begun = 0;
 }
 
-void spin_for_seconds(double seconds) {
-  for (const Stopwatch waiting; waiting.seconds() < seconds;) {
-  }
-}
-
 /// The neighbour's stream, and the work that it is given.
 class Pieces {
   static constexpr int kBlock = 256;

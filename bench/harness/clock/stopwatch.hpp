@@ -18,10 +18,9 @@ class Stopwatch {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
-/// Spins, since a sleep would last far longer than was asked.
-inline void linger(double seconds) {
-  const Stopwatch lingering;
-  while (lingering.seconds() < seconds) {
+/// A sleep would last far longer than was asked.
+inline void spin_for_seconds(double seconds) {
+  for (const Stopwatch waiting; waiting.seconds() < seconds;) {
   }
 }
 

@@ -254,9 +254,8 @@ void TimedCase::keep_sample(Timed sample, double longest_tail_seconds) {
   const auto tail_after_lingering = [&] {
     return run_once(false, 2 * longest_tail_seconds).tail.seconds;
   };
-  const bool is_settled_by_audit = audit_.answers_early || !audit_.cause.empty();
   sample.left_work =
-      !is_settled_by_audit &&
+      !audit_.is_conclusive() &&
       limits_.shows_work(sample.run.seconds, sample.tail.seconds, tail_after_lingering);
   samples_.push_back(sample);
 }
@@ -328,7 +327,7 @@ Outcome TimedCase::outcome() const {
 
 /// The audit saw one run. The samples' tails show a strategy that leaves work only in others.
 std::string TimedCase::unfinished_cause() const {
-  if (audit_.answers_early || !audit_.cause.empty()) return audit_.cause;
+  if (audit_.is_conclusive()) return audit_.cause;
   const size_t with_work =
       std::count_if(samples_.begin(), samples_.end(), std::mem_fn(&Timed::left_work));
   return with_work > 0 && 2 * with_work >= samples_.size() ? kOtherStreamCause : "";
@@ -355,7 +354,7 @@ TimedCase::Timed TimedCase::run_alone(double lingering_seconds) {
   const double cpu_at_start = process_cpu_seconds();
   const Stopwatch stopwatch;
   instance_->run(harness_.stream);
-  if (lingering_seconds > 0) linger(lingering_seconds);
+  if (lingering_seconds > 0) spin_for_seconds(lingering_seconds);
   timed.run.seconds = stopwatch.seconds();
   const double cpu_at_return = process_cpu_seconds();
   timed.run.cpu_seconds = cpu_at_return - cpu_at_start;

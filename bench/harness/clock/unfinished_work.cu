@@ -120,7 +120,7 @@ TailLimits TailLimits::probe(cudaStream_t stream) {
   const double waited_for = usual_tail(stream, [&] { wait(stream); });
   const double left = usual_tail(stream, [] {});
   const double halfway = (waited_for + left) / 2;
-  return {halfway, usual_tail(stream, [&] { linger(4 * left); }) < halfway};
+  return {halfway, usual_tail(stream, [&] { spin_for_seconds(4 * left); }) < halfway};
 }
 
 bool TailLimits::shows_work(double run_seconds, double tail_seconds,

@@ -35,6 +35,9 @@ struct Audit {
   bool answers_early = false;
   /// The likely reason why work was left unfinished; empty if none was.
   std::string cause;
+
+  /// If not, the samples' tails must decide.
+  [[nodiscard]] bool is_conclusive() const { return answers_early || !cause.empty(); }
 };
 
 /// May run the strategy once more. The times are those of its usual run.

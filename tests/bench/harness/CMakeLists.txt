@@ -2,7 +2,7 @@ target_sources(host_tests PRIVATE conditions_test.cpp forecast_test.cpp median_t
   numbers_test.cpp parallel_test.cpp)
 
 add_test_study(faulty faulty/study.cu)
-add_test_study(simulated simulated/study.cpp)
+add_test_study(simulated simulated/study.cpp made_up_clock.cpp)
 add_test_study(forgetful forgetful/study.cu)
 add_subdirectory(debug)
 add_test_program(gpu_neighbour gpu_neighbour.cu)
@@ -18,7 +18,7 @@ add_test(NAME nvml_tests COMMAND nvml_tests --gtest_brief=1)
 set_tests_properties(nvml_tests PROPERTIES ENVIRONMENT_MODIFICATION
   "LD_LIBRARY_PATH=path_list_prepend:$<TARGET_FILE_DIR:mock_nvml>")
 
-add_test_program(tails_tests tails_test.cpp)
+add_test_program(tails_tests tails_test.cpp made_up_clock.cpp)
 target_link_libraries(tails_tests PRIVATE stratbench::bench GTest::gtest_main)
 # The harness has a wrapper of its own for cudaDeviceSynchronize, so the test replaces the call itself.
 target_link_options(tails_tests PRIVATE LINKER:--allow-multiple-definition)

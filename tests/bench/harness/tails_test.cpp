@@ -1,14 +1,12 @@
 // The real clock times a strategy on a pretend GPU, whose time is made up. The strategy is sound
 // while it is calibrated, so only the tails of its samples can show what it does afterwards.
+#include "made_up_clock.hpp"
+
 #include <stratbench/bench/harness/clock/timed_case.hpp>
 
 #include <gtest/gtest.h>
 
-#include <sys/syscall.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <ctime>
 
 using namespace stratbench::bench;
 
@@ -24,16 +22,13 @@ struct Behaviour {
 
 constexpr int64_t kRun = 500'000;
 
-/// It starts far ahead of the real clock, which the watchdog's thread keeps, so no deadline passes.
-int64_t now = 100'000'000'000'000'000;
-thread_local bool keeps_made_up_time = false;
 int64_t returned_at = 0;
 int64_t work_left = 0;
 Behaviour behaviour;
 
 struct Pretended : StrategyInstance {
   void run(cudaStream_t) override {
-    returned_at = now += kRun;
+    returned_at = made_up_clock::nanoseconds += kRun;
     work_left = ++runs % behaviour.in_one_run_of == 0 ? behaviour.work_left : 0;
   }
   void reset() override {}
@@ -65,7 +60,8 @@ Outcome timed(const Behaviour& after_calibration, int runs_per_sample = 1) {
   const Case entry{"pretended", {"pretended", ""}};
   PretendedWorkload workload;
 
-  keeps_made_up_time = true;
+  made_up_clock::nanoseconds_per_reading = 20;
+  made_up_clock::is_kept = true;
   behaviour = {};
   TimedCase timed_case(harness, entry);
   timed_case.check_first_run(workload);
@@ -75,7 +71,7 @@ Outcome timed(const Behaviour& after_calibration, int runs_per_sample = 1) {
     int runs = 0;
     timed_case.sample([&] { return runs++ < runs_per_sample; }, [](double) {});
   }
-  keeps_made_up_time = false;
+  made_up_clock::is_kept = false;
   EXPECT_TRUE(timed_case.is_active());
   return timed_case.outcome();
 }
@@ -112,15 +108,9 @@ TEST(Tails, WorkIsFoundIfOnlySomeRunsLeaveIt) {
 
 }  // namespace
 
-// These take the place of the libraries' functions. Each reading of the clock takes a little time.
-extern "C" int clock_gettime(clockid_t clock, timespec* time) noexcept {
-  if (!keeps_made_up_time) return static_cast<int>(syscall(SYS_clock_gettime, clock, time));
-  now += 20;
-  *time = {now / 1'000'000'000, now % 1'000'000'000};
-  return 0;
-}
-
+// These take the place of the CUDA runtime's functions.
 extern "C" cudaError_t cudaDeviceSynchronize() {
+  int64_t& now = made_up_clock::nanoseconds;
   const int64_t start = behaviour.launches_start_unasked ? returned_at : now;
   now = std::max(now, start + work_left) + behaviour.synchronise;
   return cudaSuccess;

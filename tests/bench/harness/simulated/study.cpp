@@ -1,24 +1,18 @@
 // A study whose strategies only move a made-up clock. The whole harness runs on it unchanged, so
 // thousands of races with a known truth take seconds, and repeat exactly.
+#include "../made_up_clock.hpp"
+
 #include <stratbench/bench/harness/race.cuh>
 #include <stratbench/bench/harness/split_mix.hpp>
 
-#include <sys/syscall.h>
-#include <unistd.h>
-
 #include <cmath>
 #include <cstdlib>
-#include <ctime>
 #include <utility>
 
 using namespace stratbench;
 using namespace stratbench::bench;
 
 namespace {
-
-/// It starts far ahead of the real clock, which the watchdog's thread keeps, so no deadline passes.
-int64_t made_up_nanoseconds = 100'000'000'000'000'000;
-thread_local bool keeps_made_up_time = false;
 
 class Noise : public WorkloadDefaults {
  public:
@@ -40,7 +34,7 @@ class Noise : public WorkloadDefaults {
   void take(double multiple) {
     const double seconds = 1e-3 * axis("milliseconds") * multiple * std::exp(next_logarithm());
     elapsed_ += multiple;
-    made_up_nanoseconds += std::llround(1e9 * seconds);
+    made_up_clock::nanoseconds += std::llround(1e9 * seconds);
   }
 
  private:
@@ -117,17 +111,10 @@ struct Tuned {
 
 }  // namespace
 
-// This takes the place of the C library's function, also for std::chrono.
-extern "C" int clock_gettime(clockid_t clock, timespec* time) noexcept {
-  if (!keeps_made_up_time) return static_cast<int>(syscall(SYS_clock_gettime, clock, time));
-  *time = {made_up_nanoseconds / 1'000'000'000, made_up_nanoseconds % 1'000'000'000};
-  return 0;
-}
-
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   // The probes of a GPU run for a set time, which would never pass on the made-up clock.
   setenv("CUDA_VISIBLE_DEVICES", "", 1);
-  keeps_made_up_time = true;
+  made_up_clock::is_kept = true;
   Study study;
   study.name = "simulated";
   study.question = "Does the whole procedure find a planted truth?";
