@@ -30,7 +30,6 @@ void PythonVariant::begin_capture(int setting) const {
 /// While the GPU is held, a wait shows, and so does any work that the capture lets through.
 std::string PythonVariant::why_capture_is_not_whole(int setting) const {
   constexpr int kTries = 4;
-  constexpr double kLeastSecondsThatShow = 25e-6;
 
   const auto call = [&] { python_.call(call_, setting, true); };
   const auto seconds_to_queue = [&] {
@@ -66,7 +65,7 @@ std::string PythonVariant::why_capture_is_not_whole(int setting) const {
     if (work.was_waited_for) {
       seconds *= 2;
       calls = (calls + 1) / 2;
-    } else if (!work.is_longer_than(kLeastSecondsThatShow)) {
+    } else if (!work.is_in_any_stream) {
       return "";
     }
   }

@@ -51,7 +51,6 @@ void capture_or_skip(const std::function<void()>& capture) {
 void skip_unless_capture_is_whole(const Variant::Enqueue& enqueue, bool minds_host_code) {
   // A library may take this long to choose and queue a kernel, and a graph may fairly save that.
   constexpr double kSecondsToQueueANode = 50e-6;
-  constexpr double kLeastSecondsThatShow = 15e-6;
   // A busy host can fake any of these signs once.
   constexpr int kTries = 3;
 
@@ -77,7 +76,7 @@ void skip_unless_capture_is_whole(const Variant::Enqueue& enqueue, bool minds_ho
   for (int tries = 0; tries < kTries; ++tries) {
     const WorkAtReturn work = call_on_held_gpu([&] { record(calls); }, 2 * calls * seconds + 0.001);
     if (work.was_waited_for || work.is_in_a_blocking_stream || work.is_in_the_per_thread_stream ||
-        work.is_longer_than(kLeastSecondsThatShow)) {
+        work.is_in_any_stream) {
       left_out = "the work that it gives to another stream, or to another thread's";
     } else if (minds_host_code &&
                seconds > kSecondsToQueueANode * (static_cast<double>(nodes) + 0.5)) {

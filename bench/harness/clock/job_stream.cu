@@ -2,6 +2,7 @@
 #include <stratbench/bench/harness/clock/flush_l2.hpp>
 #include <stratbench/bench/harness/clock/job_stream.hpp>
 #include <stratbench/bench/harness/clock/stopwatch.hpp>
+#include <stratbench/bench/harness/clock/timing_event.hpp>
 #include <stratbench/bench/harness/errors.hpp>
 #include <stratbench/core/launch.cuh>
 #include <stratbench/core/mailbox.cuh>
@@ -34,28 +35,18 @@ class GpuStopwatch {
     volatile int* const is_open = gate_.data();
     *is_open = 0;
     launch(wait_at_gate, {}, stream, is_open);
-    STRATBENCH_CHECK(cudaEventRecord(start_.get(), stream));
+    start_.record(stream);
     graph.launch(stream);
-    STRATBENCH_CHECK(cudaEventRecord(end_.get(), stream));
+    end_.record(stream);
     *is_open = 1;
     wait(stream);
-    float milliseconds = 0;
-    STRATBENCH_CHECK(cudaEventElapsedTime(&milliseconds, start_.get(), end_.get()));
-    return 1e-3 * milliseconds;
+    return end_.seconds_since(start_);
   }
 
  private:
-  using TimingEvent = Owned<cudaEvent_t, cudaEventDestroy>;
-
-  static TimingEvent new_event() {
-    cudaEvent_t event = nullptr;
-    STRATBENCH_CHECK(cudaEventCreate(&event));
-    return TimingEvent(event);
-  }
-
   PinnedBuffer<int> gate_{1};
-  TimingEvent start_ = new_event();
-  TimingEvent end_ = new_event();
+  TimingEvent start_;
+  TimingEvent end_;
 };
 
 }  // namespace
@@ -165,7 +156,7 @@ double JobStream::seconds_of_each_further(const Enqueue& job) const {
     return stopwatch.seconds();
   };
   // The first run after a reset finds colder caches than the others.
-  if (job_seconds_ < kLongJobSeconds / 10) seconds_of_jobs(1);
+  if (job_seconds_ < kLongJobSeconds) seconds_of_jobs(1);
   const double of_one = seconds_of_jobs(1);
   return (seconds_of_jobs(jobs_ + 1) - of_one) / jobs_;
 }

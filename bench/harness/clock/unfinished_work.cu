@@ -1,4 +1,5 @@
 #include <stratbench/bench/harness/clock/stopwatch.hpp>
+#include <stratbench/bench/harness/clock/timing_event.hpp>
 #include <stratbench/bench/harness/clock/unfinished_work.hpp>
 #include <stratbench/bench/harness/errors.hpp>
 #include <stratbench/bench/harness/schedule/median.hpp>
@@ -49,10 +50,26 @@ class GpuHold {
     return since_start_.seconds() < 0.8 * seconds_ && is_busy(stream_);
   }
 
-  void wait_for_its_end() const { wait(stream_); }
+  /// Waits until the GPU is idle, and returns whether any work had been waiting for the hold.
+  [[nodiscard]] bool wait_for_work_behind_it() const {
+    // With no work between them, the two events are 2 microseconds apart on an H100.
+    constexpr double kLeastOnGpu = 8e-6;
+    // The first synchronise after a large capture takes 35 microseconds even if the GPU is idle.
+    constexpr double kLeastOnHost = 60e-6;
+    end_.record(stream_);
+    // Once the hold is over, the time between the events is the host's.
+    const bool has_event = end_of_all_.record_all_streams() && is_busy(stream_);
+    wait(stream_);
+    const Stopwatch tail;
+    STRATBENCH_CHECK(cudaDeviceSynchronize());
+    return has_event ? end_of_all_.seconds_since(end_) > kLeastOnGpu
+                     : tail.seconds() > kLeastOnHost;
+  }
 
  private:
   Stream stream_;
+  TimingEvent end_;
+  TimingEvent end_of_all_;
   Mailbox<int> started_;
   double seconds_ = 0;
   Stopwatch since_start_;
@@ -153,22 +170,11 @@ WorkAtReturn call_on_held_gpu(const std::function<void()>& call, double seconds)
   const bool was_held = hold.lasts();
   call();
   WorkAtReturn work;
-  work.seconds_allowed = seconds;
   work.was_waited_for = was_held && !hold.lasts();
   work.is_in_a_blocking_stream = is_busy(cudaStreamLegacy);
   work.is_in_the_per_thread_stream = is_busy(cudaStreamPerThread);
-  hold.wait_for_its_end();
-  const Stopwatch tail;
-  STRATBENCH_CHECK(cudaDeviceSynchronize());
-  const double with_work = tail.seconds();
-  STRATBENCH_CHECK(cudaDeviceSynchronize());
-  work.seconds_left = with_work - (tail.seconds() - with_work);
+  work.is_in_any_stream = hold.wait_for_work_behind_it();
   return work;
-}
-
-bool WorkAtReturn::is_longer_than(double seconds) const {
-  return seconds_left > seconds &&
-         seconds_left - call_on_held_gpu([] {}, seconds_allowed).seconds_left > seconds;
 }
 
 }  // namespace stratbench::bench

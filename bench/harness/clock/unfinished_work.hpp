@@ -52,12 +52,7 @@ struct WorkAtReturn {
   bool was_waited_for = false;
   bool is_in_a_blocking_stream = false;  ///< The default stream is one.
   bool is_in_the_per_thread_stream = false;
-  double seconds_left = 0;  ///< In any stream, once kernels could start again.
-  double seconds_allowed = 0;
-
-  /// The first synchronise after a long wait is slow even if the GPU is idle, and more so on a busy
-  /// host. So this holds the GPU again, with no call, to see how much of the time is not work.
-  [[nodiscard]] bool is_longer_than(double seconds) const;
+  bool is_in_any_stream = false;  ///< It shows only if it takes several microseconds.
 };
 
 /// The call takes about `seconds` if it waits for nothing. The GPU is idle afterwards.

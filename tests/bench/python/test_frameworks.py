@@ -117,6 +117,32 @@ def test_a_forward_and_backward_pass_and_a_lost_context(script):
 
 
 @needs("torch")
+def test_a_training_step_has_a_graph_unless_a_short_kernel_escapes_it(script):
+    said = script(
+        "torch",
+        """
+        layers = torch.nn.Linear(256, 512), torch.nn.GELU(), torch.nn.Linear(512, 10)
+        model, other = torch.nn.Sequential(*layers).cuda(), torch.cuda.Stream()
+        at.output(model, 'weights')
+        x = at.input(torch.randn(n, 256, device='cuda'))
+        optimizer = torch.optim.SGD(model.parameters(), lr=0.5)
+        def step():
+            optimizer.zero_grad()
+            model(x).square().mean().backward()
+            optimizer.step()
+        def beside():
+            with torch.cuda.stream(other):
+                torch.cuda._sleep(10_000)
+            step()
+        at.variant('step', step)
+        at.variant('beside', beside)
+        """,
+    ).outcomes()
+    assert [name for name, fault in said.items() if fault] == ["beside_graph"]
+    assert "another stream" in said["beside_graph"]
+
+
+@needs("torch")
 def test_undeclared_inputs_let_no_kept_result_pass(script):
     body = """
         x = torch.randn(n, device='cuda')
