@@ -75,6 +75,11 @@ def test_one_sample_decides_nothing():
     assert not separated([1.0], [100.0])
 
 
+def test_two_samples_decide_only_for_long_runs():
+    assert not separated([1.0] * 9, [100.0, 101.0])
+    assert separated([1.0] * 9, [100_000.0, 101_000.0])
+
+
 @given(samples, samples)
 def test_a_ratio_and_its_reverse_agree(first, second):
     one, other = Timing.of(first), Timing.of(second)

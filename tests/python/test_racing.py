@@ -287,3 +287,23 @@ def test_importing_us_loads_no_framework():
     assert not {"numpy", "typer", "ctypes"} & set(
         execute(sys.executable, "-c", loaded).stdout.split()
     )
+
+
+@pytest.mark.alone
+def test_a_variant_of_several_milliseconds_is_timed_warm(script):
+    race = script(
+        WITH_X
+        + """
+        last = [None]
+        def slow_after_the_other(name):
+            time.sleep(0.003 if last[0] == name else 0.009)
+            last[0] = name
+            return -x
+        at.variant('cpu_one', lambda: slow_after_the_other('one'))
+        at.variant('cpu_two', lambda: slow_after_the_other('two'))
+        """,
+        "n=stratbench.only_these([10])",
+    )
+    race.outcomes()
+    times = sorted(row["real_time"] for row in race.rows())
+    assert times[len(times) * 3 // 4] < 6000

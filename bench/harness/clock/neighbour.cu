@@ -5,10 +5,10 @@
 #include <stratbench/core/device.cuh>
 #include <stratbench/core/launch.cuh>
 #include <stratbench/core/stream.hpp>
+#include <stratbench/core/thread_team.hpp>
 
 #include <atomic>
 #include <cmath>
-#include <future>
 #include <numeric>
 #include <optional>
 
@@ -99,41 +99,45 @@ class Neighbour::Feeder {
   };
 
   Feeder(Kind kind, double most_seconds) : pieces_(kind), most_seconds_(most_seconds) {
+    if (team_.size() < 2) throw Unsupported("the system refuses a thread to feed the neighbour");
     for (int round = 0; round < 2; ++round) pieces_.scale(kPieceSeconds / piece_seconds_now());
     piece_seconds_alone = piece_seconds_now();
   }
 
   Span during(const std::function<void()>& run) {
     stage_ = Stage::starting;
-    auto feeding = std::async(std::launch::async, [this, device = current_device()] {
+    Span span;
+    const auto take_part = [&, device = current_device()](int member) {
       try {
+        if (member == 0) return run_once_fed(run);
         STRATBENCH_CHECK(cudaSetDevice(device));
-        return feed();
+        span = feed();
       } catch (...) {
         stage_ = Stage::abandoned;
         throw;
       }
-    });
-    while (stage_ == Stage::starting) {
-    }
+    };
     try {
-      if (stage_ == Stage::running) run();
-      stage_ = Stage::run_has_ended;
-      const Span span = feeding.get();
-      pieces_.drain();
-      return span;
+      team_.run(take_part);
     } catch (...) {
-      stage_ = Stage::abandoned;
-      if (feeding.valid()) feeding.wait();
       pieces_.drain();
       throw;
     }
+    pieces_.drain();
+    return span;
   }
 
   double piece_seconds_alone = 0;
 
  private:
   enum class Stage : uint8_t { starting, running, run_has_ended, abandoned };
+
+  void run_once_fed(const std::function<void()>& run) {
+    while (stage_ == Stage::starting) {
+    }
+    if (stage_ == Stage::running) run();
+    stage_ = Stage::run_has_ended;
+  }
 
   /// The least of three, since anything else on the machine can only lengthen it.
   double piece_seconds_now() {
@@ -177,6 +181,7 @@ class Neighbour::Feeder {
   }
 
   Pieces pieces_;
+  ThreadTeam team_{2};
   double most_seconds_;
   std::atomic<Stage> stage_{Stage::starting};
 };

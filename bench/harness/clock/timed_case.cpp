@@ -14,9 +14,6 @@
 namespace stratbench::bench {
 namespace {
 
-/// A run this long warms itself up; loading kernels and filling caches is lost in it.
-constexpr double kSelfWarmingSeconds = 0.02;
-
 void add(Sample& total, const Sample& part, double weight = 1) {
   total.seconds += weight * part.seconds;
   total.cpu_seconds += weight * part.cpu_seconds;
@@ -68,6 +65,21 @@ std::optional<NoTime> attempt(const Harness& harness, const std::function<void()
   return no_time;
 }
 
+void TimedCase::Tally::count(const Timed& timed) {
+  add(sum.run, timed.run);
+  add(sum.tail, timed.tail);
+  ++sum.run.runs;
+  longest_tail_seconds = std::max(longest_tail_seconds, timed.tail.seconds);
+}
+
+TimedCase::Timed TimedCase::Tally::mean() const {
+  Timed mean;
+  mean.run.runs = runs();
+  add(mean.run, sum.run, 1 / static_cast<double>(runs()));
+  add(mean.tail, sum.tail, 1 / static_cast<double>(runs()));
+  return mean;
+}
+
 TimedCase::TimedCase(const Harness& harness, const Case& entry) : harness_(harness), case_(entry) {
   if (const auto died = harness.options.failed.find(entry.name);
       died != harness.options.failed.end()) {
@@ -99,7 +111,7 @@ void TimedCase::check_first_run(WorkloadAtPoint& workload) {
       blaming_the_default_stream([&] { instance_->examine(harness_.stream); });
       const Stopwatch with_check;
       blaming_the_default_stream([&] { usual_ = run_once(true); });
-      checks_every_sample_ = usual_.run.seconds > kSelfWarmingSeconds &&
+      checks_every_sample_ = usual_.run.seconds > kLongSampleSeconds &&
                              with_check.seconds() < 1.5 * usual_.run.seconds;
     });
     counters_ = instance_->counters();
@@ -143,16 +155,20 @@ void TimedCase::blaming_the_default_stream(const std::function<void()>& check) {
 void TimedCase::calibrate(const TailLimits& limits) {
   limits_ = limits;
   guarded([&] {
-    const bool warms_itself = usual_.run.seconds > kSelfWarmingSeconds;
-    warm_up();
+    const bool warms_itself = usual_.run.seconds > kLongSampleSeconds;
+    const Tally warming = warm_up();
     // A loser may stop at its least samples, and its long first run is then one of them.
-    holds_first_run_ = warms_itself && runs_per_sample_ == 1 &&
-                       harness_.options.warm_up_seconds == 0 && !harness_.fixed_repetitions();
+    const bool spares_runs = harness_.options.warm_up_seconds == 0 && !harness_.fixed_repetitions();
+    holds_first_run_ = spares_runs && warms_itself && runs_per_sample_ == 1;
     if (!audit_.answers_early) {
       audit_ = audit_return(*instance_, harness_.stream, limits, usual_.run.seconds,
                             usual_.tail.seconds);
     }
     if (holds_first_run_) keep_sample(usual_, usual_.tail.seconds);
+    // A sample of a race has its other clocks too, which the warm-up lacks.
+    if (spares_runs && warming.runs() == runs_per_sample_ && !harness_.study.users_code) {
+      keep_sample(warming.mean(), warming.longest_tail_seconds);
+    }
     if (waits_to_join_neighbour()) join_neighbour();
     std::optional<Repetition> repetition =
         is_beside_neighbour_ ? std::nullopt : instance_->repetition();
@@ -182,19 +198,28 @@ void TimedCase::join_neighbour() {
 }
 
 double TimedCase::sample_seconds() const {
-  const double usual = harness_.options.sample_seconds;
   // Beside a neighbour, a run's time depends on when it starts, so a sample needs several runs.
-  if (is_beside_neighbour_) return 8 * usual;
+  if (is_beside_neighbour_) return 0.005;
+  // Our own studies have thousands of cases.
+  const double usual = harness_.study.users_code ? 0.001 : 0.0005;
   // Over nine samples, the CPU's clock must tick often enough to give a share.
   return harness_.study.compares_cpu_time ? std::max(usual, 4 * cpu_clock_step_seconds()) : usual;
 }
 
-void TimedCase::warm_up() {
+/// The case before this one has left its own data and code in the caches. That costs our own
+/// strategies microseconds, but a step of PyTorch a millisecond.
+bool TimedCase::needs_a_run_before_each_sample() const {
+  return usual_.run.seconds < kLongSampleSeconds / (harness_.study.users_code ? 1 : 10);
+}
+
+/// Returns those of its runs that were as warm as a sample's.
+TimedCase::Tally TimedCase::warm_up() {
   const Options& options = harness_.options;
   for (const Stopwatch warming; warming.seconds() < options.warm_up_seconds;) run_once(false);
 
   int64_t runs = 0;
-  if (usual_.run.seconds <= kSelfWarmingSeconds) {
+  Tally warm;
+  if (usual_.run.seconds <= kLongSampleSeconds) {
     std::vector<double> seconds;
     std::vector<double> tails;
     // The untimed parts count too, or a slow reset would make a quick case take minutes.
@@ -203,7 +228,7 @@ void TimedCase::warm_up() {
       const Timed timed = run_once(false);
       seconds.push_back(timed.run.seconds);
       tails.push_back(timed.tail.seconds);
-      ++runs;
+      if (++runs > 1 || !needs_a_run_before_each_sample()) warm.count(timed);
     } while (filling.seconds() < sample_seconds());
     usual_.run.seconds = median_of(seconds).value;
     usual_.tail.seconds = median_of(tails).value;
@@ -214,25 +239,22 @@ void TimedCase::warm_up() {
     const double wanted = 1.4 * *options.least_timed_seconds / usual_.run.seconds;
     runs_per_sample_ = static_cast<int64_t>(std::clamp(std::ceil(wanted), 1.0, 1e9));
   }
+  return warm;
 }
 
 void TimedCase::sample(const std::function<bool()>& next,
                        const std::function<void(double)>& record) {
   guarded([&] {
-    // The case before this one has left its own data and code in the caches.
-    if (usual_.run.seconds < kSelfWarmingSeconds / 10) run_once(false);
-    Timed mean;
-    double longest_tail = 0;
-    const double weight = 1 / static_cast<double>(runs_per_sample_);
+    if (needs_a_run_before_each_sample()) run_once(false);
+    Tally tally;
     while (next()) {
-      const Timed timed = run_once(++mean.run.runs == runs_per_sample_ && checks_every_sample_);
+      const Timed timed = run_once(tally.runs() + 1 == runs_per_sample_ && checks_every_sample_);
       record(timed.run.seconds);
-      add(mean.run, timed.run, weight);
-      add(mean.tail, timed.tail, weight);
-      longest_tail = std::max(longest_tail, timed.tail.seconds);
+      tally.count(timed);
     }
+    Timed mean = tally.mean();
     const bool is_first = samples_.size() == (holds_first_run_ ? 1 : 0);
-    if (is_first && usual_.run.seconds > std::max(kSelfWarmingSeconds, 2 * mean.run.seconds)) {
+    if (is_first && usual_.run.seconds > std::max(kLongSampleSeconds, 2 * mean.run.seconds)) {
       // The first run was long only because something was loaded, so it misled the calibration.
       samples_.clear();
       usual_ = mean;
@@ -243,7 +265,7 @@ void TimedCase::sample(const std::function<bool()>& next,
       job_stream_->add_times_to(mean.run);
       last_run_was_checked_ = false;
     }
-    keep_sample(mean, longest_tail);
+    keep_sample(mean, tally.longest_tail_seconds);
     if (samples_.size() > kLeastSamples && std::exchange(holds_first_run_, false)) {
       samples_.erase(samples_.begin());
     }

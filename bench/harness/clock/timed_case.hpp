@@ -60,6 +60,15 @@ class TimedCase {
     bool left_work = false;
   };
 
+  struct Tally {
+    Timed sum;
+    double longest_tail_seconds = 0;
+
+    void count(const Timed& timed);
+    [[nodiscard]] int64_t runs() const { return sum.run.runs; }
+    [[nodiscard]] Timed mean() const;
+  };
+
   void construct(WorkloadAtPoint& workload);
   Timed run_once(bool checked, double lingering_seconds = 0);
   void prepare_run();
@@ -69,7 +78,8 @@ class TimedCase {
   void join_neighbour();
   [[nodiscard]] double sample_seconds() const;
   void blaming_the_default_stream(const std::function<void()>& check);
-  void warm_up();
+  [[nodiscard]] bool needs_a_run_before_each_sample() const;
+  Tally warm_up();
   void keep_sample(Timed sample, double longest_tail_seconds);
   [[nodiscard]] std::string unfinished_cause() const;
   void guarded(const std::function<void()>& step);

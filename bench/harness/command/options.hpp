@@ -49,8 +49,7 @@ struct Options {
   int repetitions = 9;
   bool repetitions_fixed = false;  ///< Otherwise each case gets as many as its race needs.
   double warm_up_seconds = 0;
-  /// A sample has as many runs as fill these seconds, unless one of the next two is set.
-  double sample_seconds = 0.001;
+  /// Unless one of the next two is set, the clock chooses how many runs make a sample.
   std::optional<double> least_timed_seconds;
   std::optional<int> runs_per_sample;
   std::map<std::string, std::string> context;

@@ -18,7 +18,7 @@ double best_rate(cudaStream_t stream) {
   using Clock = std::chrono::steady_clock;
   Probe probe(overheads::Job{});
   std::chrono::duration<double> quickest(std::numeric_limits<double>::max());
-  const auto end = Clock::now() + std::chrono::milliseconds(25);
+  const auto end = Clock::now() + std::chrono::milliseconds(10);
   for (int runs = 0; runs < 4 || Clock::now() < end; ++runs) {
     const auto start = Clock::now();
     probe.run(stream);

@@ -26,9 +26,12 @@ Median median_of(std::vector<double> samples) {
   std::sort(samples.begin(), samples.end());
   const size_t count = samples.size();
   const double median = (samples[(count - 1) / 2] + samples[count / 2]) / 2;
-  if (count < 3) return {median, 0, std::numeric_limits<double>::infinity()};
+  if (count < (samples.front() > kLongSampleSeconds ? 2U : 3U)) {
+    return {median, 0, std::numeric_limits<double>::infinity()};
+  }
   if (count < kSamplesForAnyNoise) {
-    const double reach = std::pow(samples.back() / samples.front(), 2);
+    // For two samples this is Student's interval.
+    const double reach = std::pow(samples.back() / samples.front(), count == 2 ? 6.4 : 2);
     return {median, median / reach, median * reach};
   }
   const size_t outside = samples_outside_interval(count);

@@ -14,9 +14,12 @@ constexpr double kBehind = 1.03;
 constexpr double kLevel = 1.05;
 /// Three samples can all fall on the slow hump of a noisy time, so they must show more than a hump.
 constexpr double kFarBehind = 2.5;
+/// No noise of a long run is like this, so two of them that agree are enough.
+constexpr double kHopelesslyBehind = 10;
+constexpr double kAgreed = 1.1;
 
 /// Below this cost, samples are not worth saving at the price of a weaker interval.
-constexpr double kCostlySeconds = 0.005;
+constexpr double kCostlySeconds = 0.002;
 
 size_t most_samples(const SampleHistory& history) {
   constexpr double kSecondsForACloseRace = 0.15;
@@ -123,7 +126,10 @@ void Sampler::add_trials(const Strategy& strategy, const Histories& histories, b
   const size_t least = repetitions_ ? std::max<size_t>(*repetitions_ / 3, 1) : kLeastSamples;
   const size_t already_due = due.size();
   std::copy_if(strategy.settings.begin(), strategy.settings.end(), std::back_inserter(due),
-               [&](size_t index) { return histories[index].seconds.size() < least; });
+               [&](size_t index) {
+                 return histories[index].seconds.size() < least &&
+                        (repetitions_ || !has_shown_enough(strategy, index, histories));
+               });
   const std::optional<size_t> best = best_setting(strategy.settings, histories);
   if (due.size() > already_due || !best || repetitions_ || hurried) return;
   if (loses(strategy, histories, Gap::far)) return;
@@ -178,17 +184,25 @@ bool Sampler::loses(const Strategy& strategy, const Histories& histories, Gap ga
     const Median median = median_of(theirs);
     const double at_most = theirs.size() < kSamplesForAnyNoise ? median.value : median.high;
     if (gap == Gap::clear) return at_least > kBehind * at_most;
+    const double factor = gap == Gap::far ? kFarBehind : kHopelesslyBehind;
     // The rival's slowest sample shows what this machine's noise can do to a time.
-    return at_least >
-           std::max(kFarBehind * at_most, *std::max_element(theirs.begin(), theirs.end()));
+    return at_least > std::max(factor * at_most, *std::max_element(theirs.begin(), theirs.end()));
   });
+}
+
+/// Whether a setting can do without the least number of samples.
+bool Sampler::has_shown_enough(const Strategy& strategy, size_t index,
+                               const Histories& histories) const {
+  if (histories[index].seconds.empty() || tuning_samples_[index] > 0) return false;
+  const Median median = median_of(histories[index].seconds);
+  return median.high < kAgreed * median.value && loses(strategy, histories, Gap::hopeless);
 }
 
 bool Sampler::needs_sample(const Strategy& strategy, size_t chosen, const Histories& histories,
                            bool hurried) const {
   const SampleHistory& history = histories[chosen];
   const size_t count = history.seconds.size() - tuning_samples_[chosen];
-  if (count < kLeastSamples) return true;
+  if (count < kLeastSamples) return !has_shown_enough(strategy, chosen, histories);
   if (hurried || count >= most_samples(history)) return false;
   if (count < kSamplesForAnyNoise) {
     return history.seconds_per_sample < kCostlySeconds || !loses(strategy, histories, Gap::far);

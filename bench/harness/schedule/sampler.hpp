@@ -47,7 +47,7 @@ class Sampler {
   [[nodiscard]] size_t tuning_samples(size_t index) const { return tuning_samples_[index]; }
 
  private:
-  enum class Gap : std::uint8_t { clear, far };
+  enum class Gap : std::uint8_t { clear, far, hopeless };
 
   struct Strategy {
     Info info;
@@ -63,6 +63,8 @@ class Sampler {
   [[nodiscard]] std::vector<double> samples_of(const Strategy& strategy,
                                                const Histories& histories) const;
   [[nodiscard]] bool loses(const Strategy& strategy, const Histories& histories, Gap gap) const;
+  [[nodiscard]] bool has_shown_enough(const Strategy& strategy, size_t index,
+                                      const Histories& histories) const;
   [[nodiscard]] bool needs_sample(const Strategy& strategy, size_t chosen,
                                   const Histories& histories, bool hurried) const;
 

@@ -30,6 +30,8 @@ by two thirds or so, at times in all of its samples."""
 
 # With fewer, not even the extremes hold the median 95 times in 100.
 _SAMPLES_FOR_ANY_NOISE = 6
+# A run this long evens out its own noise.
+_LONG_SAMPLE_MICROSECONDS = 20_000
 
 
 @functools.cache
@@ -45,10 +47,11 @@ def _samples_outside_interval(count: int) -> int:
 
 def _reaches(logs: Sequence[float], middle: float) -> tuple[float, float]:
     """Of the median's 95% interval, down and up. The harness's median.cpp draws the same one."""
-    if len(logs) < 3:
+    if len(logs) < (2 if logs[0] > math.log(_LONG_SAMPLE_MICROSECONDS) else 3):
         return math.inf, math.inf
     if len(logs) < _SAMPLES_FOR_ANY_NOISE:
-        return (2 * (logs[-1] - logs[0]),) * 2
+        # For two samples this is Student's interval.
+        return ((6.4 if len(logs) == 2 else 2) * (logs[-1] - logs[0]),) * 2
     outside = _samples_outside_interval(len(logs))
     return middle - logs[outside], logs[-1 - outside] - middle
 

@@ -21,7 +21,7 @@ TEST(Median, TheIntervalIsThatOfTheSignTest) {
 
 TEST(Median, TheIntervalHoldsTheTrueMedian95TimesIn100) {
   SplitMix random(1);
-  for (size_t count = 3; count < 50; ++count) {
+  for (size_t count = 2; count < 50; ++count) {
     int held = 0;
     for (int trial = 0; trial < 2000; ++trial) {
       std::vector<double> samples(count);

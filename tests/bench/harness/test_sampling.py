@@ -94,6 +94,12 @@ def test_a_strategy_three_times_slower_never_ties_and_hardly_ever_wins(tmp_path,
     assert wins(judged, "cpu_equal_a") >= 0.95 * TRIALS
 
 
+@pytest.mark.parametrize("noise", NOISES)
+def test_long_runs_get_fewer_samples_but_no_more_wrong_winners(tmp_path, noise):
+    judged = races(tmp_path, "gapped equal_a far", f"{noise} gap=3 milliseconds=100")
+    assert wins(judged, "cpu_gapped") + wins(judged, "cpu_far") <= 0.01 * TRIALS
+
+
 @pytest.mark.parametrize("noise", ["spread=0.05", "noise=heavy_tail", "noise=drifting"])
 def test_stopping_early_biases_neither_the_winner_nor_its_margin(tmp_path, noise):
     judged = races(tmp_path, "gapped tuned far", f"{noise} gap=1.5 knob=1,2,16")
@@ -105,10 +111,24 @@ def test_stopping_early_biases_neither_the_winner_nor_its_margin(tmp_path, noise
 
 def test_samples_go_to_the_close_race(tmp_path):
     (clear,) = races(tmp_path, "baseline gapped equal_a far", "gap=1.5 spread=0.001", trials=1)
-    assert sample_counts(clear) == {"baseline": 3, "gapped": 6, "equal_a": 9, "far": 3}
+    assert sample_counts(clear) == {"baseline": 2, "gapped": 6, "equal_a": 9, "far": 2}
     (noisy,) = races(tmp_path, "equal_a equal_b far", "spread=0.1", trials=1)
     assert min(sample_counts(noisy)["equal_a"], sample_counts(noisy)["equal_b"]) > 30
     assert sample_counts(noisy)["far"] < 6
+
+
+@pytest.mark.parametrize("settings", ["gap=20 milliseconds=0.5", "gap=5 milliseconds=100"])
+def test_two_samples_do_only_for_a_long_run_that_is_hopelessly_behind(tmp_path, settings):
+    (each,) = races(tmp_path, "gapped equal_a", f"{settings} spread=0.001", trials=1)
+    assert sample_counts(each)["gapped"] == 3
+
+
+@pytest.mark.parametrize("spread", [0.002, 0.01, 0.03])
+def test_a_hopeless_loser_that_stops_early_still_has_a_sound_interval(tmp_path, spread):
+    judged = races(tmp_path, "equal_a far", f"spread={spread}")
+    assert wins(judged, "cpu_equal_a") == TRIALS
+    intervals = [each.verdict.entries["cpu_far"].timing.interval for each in judged]
+    assert sum(low <= 60_000 <= high for low, high in intervals) >= 0.9 * TRIALS
 
 
 def test_the_race_behind_a_winner_that_gives_something_up_is_decided_too(tmp_path):
@@ -128,7 +148,7 @@ def test_fixed_repetitions_give_every_setting_just_that_many_rows(tmp_path):
 def test_a_slow_first_run_is_neither_a_sample_nor_sets_their_length(tmp_path, flags):
     races(tmp_path, "slow_start", "spread=0", *flags, trials=1)
     rows = read_strictly(tmp_path / "r.json")["benchmarks"]
-    assert [(row["real_time"], row["iterations"]) for row in rows] == [(30, 33)] * 9
+    assert [(row["real_time"], row["iterations"]) for row in rows] == [(30, 16)] * 9
 
 
 def run_sizes(folder, sizes, *flags):

@@ -1,3 +1,5 @@
+// This has no kernel, but only a study's CUDA files are compiled for this CPU's vector
+// instructions.
 #include <stratbench/bench/event_loop/event.hpp>
 
 #include <algorithm>
