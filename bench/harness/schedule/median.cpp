@@ -30,8 +30,8 @@ Median median_of(std::vector<double> samples) {
     return {median, 0, std::numeric_limits<double>::infinity()};
   }
   if (count < kSamplesForAnyNoise) {
-    // For two samples this is Student's interval.
-    const double reach = std::pow(samples.back() / samples.front(), count == 2 ? 6.4 : 2);
+    // For two samples Student's interval would need 6.4, but only normal noise keeps to that.
+    const double reach = std::pow(samples.back() / samples.front(), count == 2 ? 8 : 2);
     return {median, median / reach, median * reach};
   }
   const size_t outside = samples_outside_interval(count);

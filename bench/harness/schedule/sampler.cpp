@@ -16,7 +16,7 @@ constexpr double kLevel = 1.05;
 constexpr double kFarBehind = 2.5;
 /// No noise of a long run is like this, so two of them that agree are enough.
 constexpr double kHopelesslyBehind = 10;
-constexpr double kAgreed = 1.1;
+constexpr double kAgreed = 1.15;
 
 /// Below this cost, samples are not worth saving at the price of a weaker interval.
 constexpr double kCostlySeconds = 0.002;

@@ -50,8 +50,7 @@ def _reaches(logs: Sequence[float], middle: float) -> tuple[float, float]:
     if len(logs) < (2 if logs[0] > math.log(_LONG_SAMPLE_MICROSECONDS) else 3):
         return math.inf, math.inf
     if len(logs) < _SAMPLES_FOR_ANY_NOISE:
-        # For two samples this is Student's interval.
-        return ((6.4 if len(logs) == 2 else 2) * (logs[-1] - logs[0]),) * 2
+        return ((8 if len(logs) == 2 else 2) * (logs[-1] - logs[0]),) * 2
     outside = _samples_outside_interval(len(logs))
     return middle - logs[outside], logs[-1 - outside] - middle
 

@@ -23,13 +23,13 @@ TEST(Median, TheIntervalHoldsTheTrueMedian95TimesIn100) {
   SplitMix random(1);
   for (size_t count = 2; count < 50; ++count) {
     int held = 0;
-    for (int trial = 0; trial < 2000; ++trial) {
+    for (int trial = 0; trial < 10000; ++trial) {
       std::vector<double> samples(count);
       for (double& sample : samples) sample = random.between(9, 10) + random.between(0, 1);
       const Median median = median_of(samples);
       held += median.low <= 10 && 10 <= median.high;
     }
-    EXPECT_GE(held, 1880) << count << " samples";
+    EXPECT_GE(held, 9450) << count << " samples";
   }
 }
 
