@@ -30,6 +30,7 @@ void PythonVariant::begin_capture(int setting) const {
 /// While the GPU is held, a wait shows, and so does any work that the capture lets through.
 std::string PythonVariant::why_capture_is_not_whole(int setting) const {
   constexpr int kTries = 4;
+  constexpr int kLeastCalls = 4;
 
   const auto call = [&] { python_.call(call_, setting, true); };
   const auto seconds_to_queue = [&] {
@@ -50,7 +51,7 @@ std::string PythonVariant::why_capture_is_not_whole(int setting) const {
   const ExpectedDeath excuse({Reason::unsupported, "the attempt at a graph ended the process"});
   WorkAtReturn work;
   // Many calls under one hold make even the shortest kernel that escapes them show.
-  auto calls = static_cast<int>(std::clamp(0.0015 / quicker, 4.0, 48.0));
+  auto calls = static_cast<int>(std::clamp<double>(0.0015 / quicker, kLeastCalls, 48));
   seconds = 2 * calls * quicker + 0.001;
   for (int tries = 0; tries < kTries; ++tries) {
     renew_deadline();
@@ -63,8 +64,8 @@ std::string PythonVariant::why_capture_is_not_whole(int setting) const {
       return "a graph would leave out what it launches on the default stream";
     }
     if (work.was_waited_for) {
-      seconds *= 2;
-      calls = (calls + 1) / 2;
+      seconds *= 3;
+      calls = std::max(calls / 2, kLeastCalls);
     } else if (!work.is_in_any_stream) {
       return "";
     }

@@ -50,13 +50,15 @@ class GpuHold {
     return since_start_.seconds() < 0.8 * seconds_ && is_busy(stream_);
   }
 
+  /// This must precede the work, since streams may share one of the hardware's queues.
+  void mark_its_end() const { end_.record(stream_); }
+
   /// Waits until the GPU is idle, and returns whether any work had been waiting for the hold.
   [[nodiscard]] bool wait_for_work_behind_it() const {
     // With no work between them, the two events are 2 microseconds apart on an H100.
     constexpr double kLeastOnGpu = 8e-6;
     // The first synchronise after a large capture takes 35 microseconds even if the GPU is idle.
     constexpr double kLeastOnHost = 60e-6;
-    end_.record(stream_);
     // Once the hold is over, the time between the events is the host's.
     const bool has_event = end_of_all_.record_all_streams() && is_busy(stream_);
     wait(stream_);
@@ -166,6 +168,7 @@ bool leaves_work_in_default_stream(StrategyInstance& instance, cudaStream_t stre
 
 WorkAtReturn call_on_held_gpu(const std::function<void()>& call, double seconds) {
   const GpuHold& hold = hold_gpu_for_a_run_of(seconds + 0.001);
+  hold.mark_its_end();
   // Where every launch blocks, as under a profiler, the hold is over before the call begins.
   const bool was_held = hold.lasts();
   call();
