@@ -51,7 +51,7 @@ std::string PythonVariant::why_capture_is_not_whole(int setting) const {
   const ExpectedDeath excuse({Reason::unsupported, "the attempt at a graph ended the process"});
   WorkAtReturn work;
   // Many calls under one hold make even the shortest kernel that escapes them show.
-  auto calls = static_cast<int>(std::clamp<double>(0.0015 / quicker, kLeastCalls, 48));
+  auto calls = static_cast<int>(std::clamp<double>(0.02 / quicker, kLeastCalls, 48));
   seconds = 2 * calls * quicker + 0.001;
   for (int tries = 0; tries < kTries; ++tries) {
     renew_deadline();

@@ -3,6 +3,7 @@
 #include <stratbench/bench/harness/clock/unfinished_work.hpp>
 #include <stratbench/bench/harness/errors.hpp>
 #include <stratbench/bench/harness/schedule/median.hpp>
+#include <stratbench/core/buffer.hpp>
 #include <stratbench/core/launch.cuh>
 #include <stratbench/core/mailbox.cuh>
 
@@ -27,9 +28,16 @@ bool is_busy(cudaStream_t stream) {
 
 __global__ void do_nothing() {}
 
-__global__ void occupy(uint64_t nanoseconds, Mailbox<int>::Reply started) {
+__global__ void set_deadline(uint64_t* deadline, uint64_t nanoseconds) {
+  *deadline = device_nanoseconds() + nanoseconds;
+}
+
+/// All blocks share one deadline. If some ended late, short kernels could run unseen beside them.
+__global__ void occupy(const uint64_t* deadline, Mailbox<int>::Reply started) {
+  const uint64_t end = *deadline;
   if (blockIdx.x == gridDim.x - 1 && threadIdx.x == 0) started.send(1);
-  spin_for(nanoseconds, [] { return false; });
+  while (device_nanoseconds() < end) {
+  }
 }
 
 /// Fills every multiprocessor for a while, so that no kernel of any stream can start.
@@ -38,14 +46,16 @@ class GpuHold {
   void begin(double seconds) {
     constexpr int kBlock = 256;
     const auto nanoseconds = static_cast<uint64_t>(1e9 * seconds);
-    launch(occupy, {resident_blocks(occupy, kBlock), kBlock}, stream_, nanoseconds,
-           started_.expect());
+    // This also loads the kernel, which must not use up the hold.
+    const Shape shape{resident_blocks(occupy, kBlock), kBlock};
+    launch(set_deadline, {}, stream_, deadline_.data(), nanoseconds);
+    launch(occupy, shape, stream_, deadline_.data(), started_.expect());
     started_.receive(stream_);
     seconds_ = seconds;
     since_start_ = {};
   }
 
-  /// The blocks do not all end at once, so the last moments of the hold do not count.
+  /// The host's clock starts a little late, so the last moments of the hold do not count.
   [[nodiscard]] bool lasts() const {
     return since_start_.seconds() < 0.8 * seconds_ && is_busy(stream_);
   }
@@ -70,6 +80,7 @@ class GpuHold {
 
  private:
   Stream stream_;
+  DeviceBuffer<uint64_t> deadline_{1};
   TimingEvent end_;
   TimingEvent end_of_all_;
   Mailbox<int> started_;
