@@ -2,6 +2,7 @@
 // to the first byte of every page, so the whole buffer has to cross the link both ways.
 #pragma once
 
+#include <stratbench/bench/harness/clock/stopwatch.hpp>
 #include <stratbench/bench/harness/noise.hpp>
 #include <stratbench/bench/harness/race.cuh>
 #include <stratbench/transfer/managed.cuh>
@@ -35,6 +36,7 @@ class InTurn : public WorkloadDefaults {
 
   template <class Strategy>
   void poison(Strategy& strategy) {
+    if constexpr (std::is_same_v<Strategy, transfer::Managed>) let_the_driver_adapt(strategy);
     STRATBENCH_CHECK(cudaMemset(strategy.device(), kPoison, bytes()));
     wait(nullptr);
     fill_with_noise(strategy.host(), bytes(), seed_);
@@ -63,6 +65,13 @@ class InTurn : public WorkloadDefaults {
 
  private:
   size_t bytes() const { return ordinary_.size(); }
+
+  /// After a few dozen quick trips the driver stops moving a page, and maps it across the link. A
+  /// trip of one page then takes a thirtieth of the time, which a loser's few samples would miss.
+  void let_the_driver_adapt(transfer::Managed& managed) {
+    constexpr double kSeconds = 0.03;
+    for (const Stopwatch adapting; adapting.seconds() < kSeconds;) run(managed, nullptr);
+  }
 
   void add_on_host(char* data, int addend) const {
     for (size_t byte = 0; byte < bytes(); byte += transfer::kPageBytes) {

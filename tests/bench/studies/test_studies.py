@@ -1,6 +1,7 @@
 """Every strategy of the other studies and the examples, at sizes that divide nothing."""
 
 import json
+import statistics
 
 import pytest
 
@@ -156,6 +157,18 @@ def test_at_the_largest_basis_only_the_cooperative_kernel_does_not_spill():
     assert rows["monolithic"]["local_bytes"] > 1000
     assert rows["monolithic_capped"]["registers"] <= 128
     assert rows.get("fused_cooperative", {"local_bytes": 0})["local_bytes"] == 0
+
+
+@pytest.mark.gpu
+@pytest.mark.alone
+def test_a_managed_page_in_turn_gets_the_time_that_a_long_loop_would_see():
+    def median_time(*flags):
+        command = [built("transfer"), "--benchmark_format=json", *flags]
+        printed = execute(*command, *sets("bytes=4096 direction=in_turn")).stdout
+        rows = [row for row in json.loads(printed)["benchmarks"] if row["run_type"] == "iteration"]
+        return statistics.median(row["real_time"] for row in rows if "/managed/" in row["name"])
+
+    assert median_time() < 2 * median_time("--strategy=managed", "--benchmark_repetitions=200")
 
 
 @pytest.mark.gpu
