@@ -77,6 +77,20 @@ def test_another_variants_graph_is_taken_if_it_beats_both_forms_of_the_winner(tm
     verdict = verdict_of(tmp_path, variants)
     assert (verdict.of_variants.choice.name, verdict.choice.name) == ("one", "many_graph")
     assert "So the quickest way of all is many_graph." in caveats(verdict)
+    assert "Without a graph, use one if you wait" in " ".join(caveats(verdict))
+
+
+@pytest.mark.parametrize(
+    ("variants", "opening"),
+    [
+        ({"a": (90, 8), "a_graph": (15, 8)}, ": without a graph, a;"),
+        ({"a": (90, 9), "b": (50, 9), "c": (70, 3), "c_graph": (9, 3)}, ": without a graph, b;"),
+        ({"a": (90, 9), "b": (50, 3), "b_graph": (9, 3)}, ": b;"),
+        ({"a": (90, 80), "a_graph": (90, 80)}, ": a;"),
+    ],
+)
+def test_the_first_line_does_not_hide_the_gain_of_a_graph(tmp_path, variants, opening):
+    assert opening in list(verdict_lines(loaded(tmp_path, race(variants))))[1]
 
 
 @pytest.mark.parametrize(("kernel", "leaders"), [(2, ["a_graph", "b_graph"]), (3, ["a_graph"])])

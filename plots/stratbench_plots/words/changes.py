@@ -154,6 +154,6 @@ def sections(ruling: Ruling) -> Iterator[tuple[str, list[str]]]:
             [_change(each, ruling) for each in unconfirmed],
         )
     yield (
-        f"Slowdowns of {100 * ruling.threshold:g}% or more: {len(ruling.slowdowns)}",
+        f"Slowdowns of about {100 * ruling.threshold:g}% or more: {len(ruling.slowdowns)}",
         [_change(each, ruling) for each in ruling.slowdowns],
     )

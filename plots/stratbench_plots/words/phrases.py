@@ -225,9 +225,10 @@ def of_clocks_and_graphs(verdict: Verdict) -> list[str]:
             f"{_gain_on_gpu(chosen, slower[0])} as fast as {slower[0].name}."
         )
     if variants.recommends_one and (other := variants.quicker_on_gpu):
+        use = "Use" if final is verdict.choice else "Without a graph, use"
         sentences.append(
             f"The clocks disagree: on the GPU alone, {other.name} is {_gain_on_gpu(other, chosen)} "
-            f"as fast. Use {chosen.name} if you wait for each job, and {other.name} where the "
+            f"as fast. {use} {chosen.name} if you wait for each job, and {other.name} where the "
             "host's time is hidden, in a large graph or behind longer kernels."
         )
     for variant in [chosen] * variants.recommends_one + [final] * (final is not chosen):

@@ -46,7 +46,12 @@ def _table(each: Judged) -> Iterator[str]:
 
 def standings(study: Study, each: Judged) -> Iterator[str]:
     verdict, variants = each.verdict, each.verdict.of_variants
-    said = phrases.answer(variants)
+    variant = verdict.variant_of(verdict.choice)
+    # Alone, this line would then seem to say that nothing gains, or that the wrong variant does.
+    hides_the_graph = variant is not verdict.choice and (
+        variants.choice is not variant or variants.choice is verdict.baseline
+    )
+    said = "without a graph, " * hides_the_graph + phrases.answer(variants)
     if not verdict.is_disagreement:
         gain = (
             phrases.gain(variants) if variants.best_rival else phrases.gain_over_baseline(variants)
@@ -55,7 +60,6 @@ def standings(study: Study, each: Judged) -> Iterator[str]:
     place = study.describe(each.point.values) or "Use"
     yield from wrapped(f"{place}: {said}{caution([each.point])}", "  ")
     sentences = [phrases.cost_to_neighbour(verdict), *phrases.of_clocks_and_graphs(verdict)]
-    variant = verdict.variant_of(verdict.choice)
     if verdict.recommends_one and variant.one_off > 100 * variant.time:
         sentences += phrases.repayment(verdict)
     for sentence in sentences:
