@@ -107,6 +107,12 @@ def solve(study, strategy, settings="", *extra, **options):
     return execute(*command, **options).stdout
 
 
+def rows_of(study, *flags, **options):
+    """Of the binary alone."""
+    printed = execute(built(study), "--benchmark_format=json", *flags, **options).stdout
+    return json.loads(printed)["benchmarks"]
+
+
 def table(text):
     return list(csv.DictReader(text.splitlines()))
 

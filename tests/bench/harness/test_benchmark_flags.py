@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from programs import NO_GPU, built, execute, stratbench
+from programs import NO_GPU, built, execute, rows_of, stratbench
 from stratbench_plots.reader import read_result
 
 SLOW = ["--strategy=cpu_slow", "--set=size=1"]
@@ -19,8 +19,7 @@ def printed(*flags):
 
 def simulated_rows(*flags, **options):
     """Of a strategy that takes just 3 ms."""
-    command = [built("simulated"), "--strategy=cpu_equal_a", "--set=spread=0", *flags]
-    return json.loads(execute(*command, "--benchmark_format=json", **options).stdout)["benchmarks"]
+    return rows_of("simulated", "--strategy=cpu_equal_a", "--set=spread=0", *flags, **options)
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,10 @@
 """The axes `neighbour` and `priority`, which every study has."""
 
-import json
 import statistics
 
 import pytest
 
-from programs import built, check, description, execute, runnable, sets
+from programs import built, check, description, execute, rows_of, runnable, sets
 
 
 @pytest.mark.parametrize("study", ["launches", "staging", "jacobi", "fused_or_not"])
@@ -47,8 +46,8 @@ def test_nothing_deadlocks_or_goes_wrong_beside_it(study, settings, may_be_skipp
 @pytest.mark.alone
 def test_it_delays_a_job_and_is_set_back_by_one_that_holds_the_gpu():
     def measure(settings):
-        flags = ["--strategy=resident", "--benchmark_repetitions=5", "--benchmark_format=json"]
-        rows = json.loads(execute(built("launches"), *flags, *sets(settings)).stdout)["benchmarks"]
+        flags = ["--strategy=resident", "--benchmark_repetitions=5"]
+        rows = rows_of("launches", *flags, *sets(settings))
         time = statistics.median(row["real_time"] for row in rows)
         return time, rows[0].get("neighbour_lost_us")
 
@@ -65,5 +64,4 @@ def test_it_delays_a_job_and_is_set_back_by_one_that_holds_the_gpu():
 @pytest.mark.alone
 def test_it_runs_where_the_driver_holds_launches_back_until_it_is_queried():
     flags = ["--strategy=waits", "--set=neighbour=compute", "--deadline=3"]
-    said = execute(built("held_back"), *flags, "--benchmark_format=json").stdout
-    assert all("neighbour_lost_us" in row for row in json.loads(said)["benchmarks"])
+    assert all("neighbour_lost_us" in row for row in rows_of("held_back", *flags))

@@ -1,11 +1,10 @@
 import io
-import json
 import tarfile
 
 import numpy as np
 import pytest
 
-from programs import built, check, execute, refusal, runnable, sets, solve, table
+from programs import built, check, refusal, rows_of, runnable, sets, solve, table
 
 HEADER = "%%MatrixMarket matrix coordinate real general\n"
 SYMMETRIC = HEADER.replace("general", "symmetric")
@@ -174,15 +173,10 @@ def test_a_bad_file_exits_2_with_the_line_and_the_cause(tmp_path, contents, line
     assert cause in said
 
 
-def rows_of(*flags, status=0):
-    command = [built("solver_loop"), "--benchmark_format=json", *flags]
-    return json.loads(execute(*command, status=status).stdout)["benchmarks"]
-
-
 def test_a_solve_that_breaks_down_says_so_and_gets_no_time(tmp_path):
     path = tmp_path / "indefinite.mtx"
     path.write_text(SYMMETRIC + "2 2 3\n1 1 1\n2 2 2\n2 1 -3\n")
-    rows = rows_of("--quick", "--input", path, status=1)
+    rows = rows_of("solver_loop", "--quick", "--input", path, status=1)
     assert not any(row["real_time"] for row in rows)
     broken = [row for row in rows if "not positive definite" in row["error_message"]]
     assert len(broken) == len(runnable("solver_loop"))
@@ -196,7 +190,7 @@ def test_a_solve_that_does_not_converge_says_so(tmp_path):
     entries = [f"{i + 1} {j + 1} {matrix[i, j]:.17g}\n" for i in range(60) for j in range(i + 1)]
     path = tmp_path / "nearly singular.mtx"
     path.write_text(f"{SYMMETRIC}60 60 {len(entries)}\n{''.join(entries)}")
-    (row,) = rows_of("--strategy=cpu_single", "--input", path, status=1)
+    (row,) = rows_of("solver_loop", "--strategy=cpu_single", "--input", path, status=1)
     assert "did not converge in 1200 passes" in row["error_message"]
     assert not row["real_time"]
 
@@ -204,7 +198,7 @@ def test_a_solve_that_does_not_converge_says_so(tmp_path):
 @pytest.mark.gpu
 @pytest.mark.alone
 def test_hopeless_cases_are_skipped_and_the_baseline_is_not():
-    rows = rows_of("--quick", *sets("unknowns=1e6"))
+    rows = rows_of("solver_loop", "--quick", *sets("unknowns=1e6"))
     skipped = {row["name"].split("/")[1] for row in rows if "slow" in row.get("error_message", "")}
     assert {"cpu_single", "single_block@block:512"} <= skipped
     assert "libraries" not in skipped

@@ -1,11 +1,10 @@
 """Every strategy of the other studies and the examples, at sizes that divide nothing."""
 
-import json
 import statistics
 
 import pytest
 
-from programs import built, check, execute, on_gpu, runnable, sets, solve, table
+from programs import built, check, execute, on_gpu, rows_of, runnable, sets, solve, table
 
 NO_OPT_INS = {
     "jacobi": {"lookahead", "lookahead_shared", "persistent_on_chip"},
@@ -137,8 +136,7 @@ def test_solved_hits_lie_on_the_torus():
 
 
 def counters(study, *flags):
-    command = [built(study), "--quick", "--benchmark_repetitions=1", "--benchmark_format=json"]
-    rows = json.loads(execute(*command, *flags).stdout)["benchmarks"]
+    rows = rows_of(study, "--quick", "--benchmark_repetitions=1", *flags)
     return {row["name"].split("/")[1].split("@")[0]: row for row in rows if row["real_time"]}
 
 
@@ -163,9 +161,8 @@ def test_at_the_largest_basis_only_the_cooperative_kernel_does_not_spill():
 @pytest.mark.alone
 def test_a_managed_page_in_turn_gets_the_time_that_a_long_loop_would_see():
     def median_time(*flags):
-        command = [built("transfer"), "--benchmark_format=json", *flags]
-        printed = execute(*command, *sets("bytes=4096 direction=in_turn")).stdout
-        rows = [row for row in json.loads(printed)["benchmarks"] if row["run_type"] == "iteration"]
+        rows = rows_of("transfer", *flags, *sets("bytes=4096 direction=in_turn"))
+        rows = [row for row in rows if row["run_type"] == "iteration"]
         return statistics.median(row["real_time"] for row in rows if "/managed/" in row["name"])
 
     assert median_time() < 2 * median_time("--strategy=managed", "--benchmark_repetitions=200")
