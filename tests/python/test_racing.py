@@ -20,6 +20,24 @@ def script(tmp_path):
     )
 
 
+def test_a_variant_that_speeds_up_after_its_samples_is_timed_again(script):
+    race = script(
+        WITH_X
+        + """
+        def adapts():
+            np.calls = getattr(np, 'calls', 0) + 1
+            if np.calls <= 150:
+                time.sleep(0.002)
+            return x + 1
+        at.variant('cpu_steady', lambda: time.sleep(0.0002) or x + 1)
+        at.variant('cpu_adapts', adapts)
+        """,
+        "n=stratbench.only_these([16])",
+    )
+    assert race.outcomes() == {"cpu_steady": "", "cpu_adapts": ""}
+    assert "n 16: cpu_adapts;" in race.done.stdout
+
+
 def test_each_way_to_cheat_or_to_slip_fails_alone_and_says_why(script):
     said = script(
         WITH_X

@@ -303,6 +303,20 @@ void TimedCase::check_many_runs(double seconds) {
   });
 }
 
+bool TimedCase::has_sped_up() {
+  // A slow loser gets only a few checked runs, and the probe would add much to its cost.
+  constexpr int kLeastCheckedRuns = 16;
+  if (checked_runs_ < kLeastCheckedRuns || samples_.empty()) return false;
+  bool is_quicker = false;
+  guarded([&] {
+    // The checks have left the caches cold.
+    run_once(false);
+    const double now = std::min(run_once(false).run.seconds, run_once(false).run.seconds);
+    is_quicker = 1.5 * now < outcome().median_seconds();
+  });
+  return is_quicker;
+}
+
 void TimedCase::release() {
   if (!instance_) return;
   harness_.watchdog.watch(case_.name);

@@ -37,6 +37,9 @@ class TimedCase {
   void check_again();
   /// For users' code: checks runs until there have been enough, or for that long.
   void check_many_runs(double seconds);
+  /// Whether those runs have left it far quicker than its samples say.
+  bool has_sped_up();
+  void forget_samples() { samples_.clear(); }
   /// Frees what the strategy holds.
   void release();
   void rule_out(const NoTime& no_time);

@@ -72,6 +72,7 @@ class PointRun {
         check_many_runs();
       } else {
         time_cases();
+        time_again_if_one_has_sped_up();
       }
     }
     if (!result_.out_of_time) gather_outcomes();
@@ -149,6 +150,19 @@ class PointRun {
       check_many_runs();
     }
     on_gpu([&] { result_.clock_mhz = probe_clock_mhz(); });
+  }
+
+  /// A driver or a compiler may adapt to code only after more runs than a loser's samples hold.
+  void time_again_if_one_has_sped_up() {
+    if (2 * since_start_.seconds() > allowed_.total_seconds) return;
+    const size_t left_before = cases_left();
+    const bool sped_up =
+        std::any_of(cases_.begin(), cases_.end(), std::mem_fn(&TimedCase::has_sped_up));
+    // One that fails in this probe may have made the others losers.
+    if (!sped_up && cases_left() == left_before) return;
+    for (TimedCase& each : cases_) each.forget_samples();
+    sampler_ = Sampler(plan_.cases, harness_.fixed_repetitions());
+    time_cases();
   }
 
   void check_many_runs() {
