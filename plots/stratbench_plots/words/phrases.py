@@ -71,7 +71,7 @@ def gain_over_baseline(verdict: Verdict) -> str:
         return "not known"
     if over_baseline := verdict.gain_over(verdict.baseline):
         return f"{with_interval(over_baseline)} over {verdict.baseline.name}"
-    return "none: the baseline is as good as any"
+    return "none, since the baseline is as good as any"
 
 
 def gain_over_rival(verdict: Verdict) -> str:
@@ -81,7 +81,7 @@ def gain_over_rival(verdict: Verdict) -> str:
     if not verdict.recommends_one and rival in verdict.leaders:
         return f"not known over the best rival, {rival.name}"
     if rival is verdict.choice:
-        return f"none over the best rival, which is {rival.name} itself"
+        return f"{rival.name} is itself the best rival"
     if rival in verdict.leaders:
         return f"a tie with the best rival, {rival.name}"
     return f"{with_interval(verdict.gain_over(rival))} over the best rival, {rival.name}"
@@ -107,7 +107,8 @@ def gain(verdict: Verdict) -> str:
     """Over the usual code, and over what an expert would use."""
     if verdict.baseline is None or verdict.best_rival is not verdict.baseline:
         return f"{gain_over_baseline(verdict)}; {gain_over_rival(verdict)}"
-    return f"{gain_over_baseline(verdict)}; the baseline is also the best rival"
+    also = ", which is also the best rival" * (verdict.baseline not in verdict.leaders)
+    return gain_over_baseline(verdict) + also
 
 
 def advice(verdict: Verdict) -> str:

@@ -17,7 +17,7 @@ def _where(region: Region) -> str:
 
 def when_it_holds(finding: Finding) -> str:
     total = len(finding.evidence)
-    every = f"all {total} cases measured" if total > 1 else "the one case measured"
+    every = {1: "the one case", 2: "both cases"}.get(total, f"all {total} cases") + " measured"
     noisy = f" Too noisy to say in {counted(finding.noisy_points, 'more case')}."
     noisy *= bool(finding.noisy_points)
     match finding.outcome:
@@ -30,8 +30,10 @@ def when_it_holds(finding: Finding) -> str:
         case "depends":
             supporting = sum(bool(each.supports) for each in finding.evidence)
             places = list(map(_where, finding.holds_in))
-            if sum(len(region.evidence) for region in finding.holds_in) < supporting:
-                places.append("in some other cases" if places else "in scattered cases")
+            if others := supporting - sum(len(region.evidence) for region in finding.holds_in):
+                places.append(
+                    f"in {counted(others, 'other case')}" if places else "in scattered cases"
+                )
             said = "; and ".join(filter(None, ["; ".join(places[:-1]), places[-1]]))
             return f"True {said} ({supporting} of {total} cases).{noisy}"
     return f"{finding.outcome.capitalize()}."
