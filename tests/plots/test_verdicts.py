@@ -7,7 +7,7 @@ from stratbench_plots.analysis.saturation import saturation
 from stratbench_plots.analysis.verdicts import best_setting, judge, twin_outcomes
 from stratbench_plots.model import Case, Strategy
 from stratbench_plots.words import phrases
-from synthetic import crossing_at, flat, loaded, result, with_outliers
+from synthetic import crossing_at, flat, loaded, race, result, with_outliers
 
 
 def first_verdict(folder, raw):
@@ -69,7 +69,16 @@ def test_a_one_off_cost_is_repaid_by_the_saving(tmp_path):
     raw = result({"plain": flat(10), "graph": flat(6)}, noise=0)
     for row in raw["benchmarks"]:
         row |= {"setup_us": 101, "first_run_us": 26} if "graph" in row["name"] else {"setup_us": 20}
-    assert first_verdict(tmp_path, raw).uses_to_repay == 26
+    verdict = first_verdict(tmp_path, raw)
+    assert verdict.uses_to_repay == 26
+    assert phrases.repayment(verdict) == [
+        "Its extra one-off cost of 101 µs is repaid after 26 uses."
+    ]
+
+
+def test_a_one_off_cost_below_the_baselines_leaves_nothing_to_repay(tmp_path):
+    raw = race({"old": (20, 5), "new": (10, 2)}, one_offs={"old": 37_000, "new": 21_000})
+    assert phrases.repayment(first_verdict(tmp_path, raw)) == []
 
 
 def test_a_setting_is_chosen_on_other_samples_than_those_reported():

@@ -188,10 +188,13 @@ def repayment(verdict: Verdict) -> list[str]:
     variant, baseline = verdict.variant_of(verdict.choice), verdict.baseline
     if baseline is None or not clearly_faster(variant.timing, baseline.timing):
         return []
-    cost, uses = duration(variant.one_off), counted(uses_to_repay(variant, baseline), "use")
+    if variant.one_off <= baseline.one_off:
+        return []
+    cost = f"extra one-off cost of {duration(variant.one_off - baseline.one_off)}"
+    repaid = f"is repaid after {counted(uses_to_repay(variant, baseline), 'use')}"
     if variant is verdict.choice:
-        return [f"Its one-off cost of {cost} is repaid after {uses}."]
-    return [f"{variant.name} itself has a one-off cost of {cost}, which is repaid after {uses}."]
+        return [f"Its {cost} {repaid}."]
+    return [f"{variant.name} itself has an {cost}, which {repaid}."]
 
 
 def _gain_on_gpu(faster: Entry, slower: Entry) -> str:
