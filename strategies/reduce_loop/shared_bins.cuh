@@ -43,11 +43,11 @@ __global__ __launch_bounds__(kBinningBlock) void add_to_shared_bins(
 template <class Problem>
 class SharedBins : public BinnedLoop<Problem> {
  public:
-  static constexpr Info info{"shared_bins",
-                             "Copies of the bins in shared memory",
-                             needs::nothing,
-                             gives_up::nothing,
-                             {"copies", 32, 1, 32}};
+  static constexpr Info info = as_rival({"shared_bins",
+                                         "Copies of the bins in shared memory",
+                                         needs::nothing,
+                                         gives_up::nothing,
+                                         {"copies", 32, 1, 32}});
 
   /// It takes fewer copies if that many do not fit.
   explicit SharedBins(const Problem& problem, int copies = info.knob.preset)
