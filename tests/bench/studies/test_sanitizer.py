@@ -8,7 +8,6 @@ from programs import built, execute, sets
 
 pytestmark = [pytest.mark.gpu, pytest.mark.alone]
 
-# A key starts with its study, and may go on to pick strategies with a glob.
 SMALL = {
     "overheads": "bytes=0,4099",
     "reduce_loop": "sites=33,1025,40000 passes=6 block=128 batch=4 depth=3",
@@ -26,9 +25,7 @@ SMALL = {
     "fusion even": "basis=8,16 series=70 cap=128",
     "nested_loop": "iterations=33 block=32",
     "solver_loop": "unknowns=33,1025,40000 passes=3 block=128 batch=4 shared_kib=4",
-    # Two blocks reach each number of rows in a thread. The other strategies have no such layouts,
-    # and at these sizes racecheck 2025.3 itself crashes on graph_while.
-    "solver_loop one_exchange*": "unknowns=1300,3500,7000,9000 passes=2 blocks=2",
+    "solver_loop in two blocks": "unknowns=1300,3500,7000,9000 passes=2 blocks=2 batch=4",
     "ensemble": "problems=5 sites=7,700,1900 block=64 batch=36 depth=2 streams=2",
     "event_loop trajectories": "reactions=7,70 events=40 trajectories=3 lanes=1,4,32",
     "kmeans": "points=1025 block=128 copies=32",
@@ -37,11 +34,13 @@ SMALL = {
 
 # Only memcheck supports dynamic parallelism, with which the price list's relocatable rows are
 # linked. Its long kernels use no shared memory, which is all that racecheck looks at, and would
-# take it minutes. racecheck reports hazards inside cuSPARSE's own kernel.
+# take it minutes. racecheck reports hazards inside cuSPARSE's own kernel, and its version 2025.3
+# crashes on the solver's WHILE graph at two of the sizes.
 LEFT_OUT = {
     "memcheck": "^$",
     "synccheck": "dynamic_parallelism|child_launch|device_launch|relocatable",
     "racecheck": "dynamic_parallelism|device_launch|solver_loop/libraries|"
+    "solver_loop/graph_while.*/unknowns:[79]000/|"
     "overheads/(child|.*read|.*copy|.*write|link|arithmetic|.*barrier|whole|relocatable)",
 }
 
@@ -53,7 +52,6 @@ def test_the_sanitizer_is_clean(study, tool):
         pytest.skip("compute-sanitizer is not installed")
     sanitizer = ["compute-sanitizer", f"--tool={tool}", "--error-exitcode=9", "--print-limit=3"]
     flags = ["--check", f"--benchmark_filter=-{LEFT_OUT[tool]}", *sets(SMALL[study])]
-    flags += [f"--strategy={word}" for word in study.split() if word.endswith("*")]
     said = execute(*sanitizer, built(study.split()[0]), *flags).stdout
     assert " right" in said
     assert "SUMMARY: 0 " in said
