@@ -99,8 +99,12 @@ def entries_at(study: Study, point: Point, suffix: str = "") -> dict[str, Entry]
     }
 
 
+def extra_one_off(faster: Entry, baseline: Entry) -> float:
+    return max(faster.one_off - baseline.one_off, 0)
+
+
 def uses_to_repay(faster: Entry, baseline: Entry) -> int:
-    return max(math.ceil((faster.one_off - baseline.one_off) / (baseline.time - faster.time)), 1)
+    return max(math.ceil(extra_one_off(faster, baseline) / (baseline.time - faster.time)), 1)
 
 
 Outcome = Literal["winner", "tie", "too noisy", "disagree"]

@@ -12,7 +12,13 @@ from stratbench_plots.analysis.statistics import (
     hardly_slower,
     ratio,
 )
-from stratbench_plots.analysis.verdicts import Entry, Verdict, twin_outcomes, uses_to_repay
+from stratbench_plots.analysis.verdicts import (
+    Entry,
+    Verdict,
+    extra_one_off,
+    twin_outcomes,
+    uses_to_repay,
+)
 from stratbench_plots.model import Axis, Point, Result, Strategy, Study
 from stratbench_plots.quantities import counted, duration, rate, times
 
@@ -188,9 +194,9 @@ def repayment(verdict: Verdict) -> list[str]:
     variant, baseline = verdict.variant_of(verdict.choice), verdict.baseline
     if baseline is None or not clearly_faster(variant.timing, baseline.timing):
         return []
-    if variant.one_off <= baseline.one_off:
+    if not (extra := extra_one_off(variant, baseline)):
         return []
-    cost = f"extra one-off cost of {duration(variant.one_off - baseline.one_off)}"
+    cost = f"extra one-off cost of {duration(extra)}"
     repaid = f"is repaid after {counted(uses_to_repay(variant, baseline), 'use')}"
     if variant is verdict.choice:
         return [f"Its {cost} {repaid}."]
@@ -206,7 +212,7 @@ def _gain_on_gpu(faster: Entry, slower: Entry) -> str:
 def _what_a_graph_gains(variant: Entry, graph: Entry) -> str:
     gain = ratio(variant.timing, graph.timing)
     if gain.clearly_above_one:
-        cost = duration(max(graph.one_off - variant.one_off, 0))
+        cost = duration(extra_one_off(graph, variant))
         return (
             f"A graph of {variant.name} pays: it gains {with_interval(gain)}, and its cost of "
             f"{cost} is repaid after {counted(uses_to_repay(graph, variant), 'use')}."
