@@ -1,7 +1,6 @@
 """The promises of a study binary and of `run`, on real strategies, faulty ones among them."""
 
 import getpass
-import json
 import shutil
 import socket
 import sys
@@ -10,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from programs import NO_GPU, ROOT, built, execute, read_strictly, refusal, sets, stratbench
+from programs import NO_GPU, ROOT, built, execute, read_strictly, refusal, rows_of, sets, stratbench
 from stratbench_plots.reader import read_result
 
 
@@ -58,9 +57,8 @@ def test_a_time_is_that_of_one_whole_job_and_cpu_time_is_apart():
         "--benchmark_filter=slow/size:1",
         "--benchmark_repetitions=3",
         "--benchmark_min_time=2x",
-        "--benchmark_format=json",
     ]
-    rows = json.loads(execute(built("faulty"), *flags).stdout)["benchmarks"]
+    rows = rows_of("faulty", *flags)
     assert [row["name"] for row in rows] == ["faulty/cpu_slow/size:1"] * 3
     assert rows[0]["iterations"] == 2
     assert 50_000 <= min(row["real_time"] for row in rows) < 100_000
