@@ -1,5 +1,5 @@
 // A job of transfer in which the host and the device change the same buffer in turn. Each adds one
-// to the first byte of every page, so the whole buffer has to cross the link both ways.
+// to the first byte of every page, so a strategy that moves pages moves the whole buffer both ways.
 #pragma once
 
 #include <stratbench/bench/harness/clock/stopwatch.hpp>
