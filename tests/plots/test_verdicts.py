@@ -110,6 +110,15 @@ def test_the_lead_can_pass_back(tmp_path):
     assert [each.after for each in crossovers(slice_of(tmp_path, result(laws)))] == ["b", "a"]
 
 
+def test_a_lead_that_lasts_past_its_crossover_says_why(tmp_path):
+    laws = {"a": flat(1), "b": lambda size: 2 if size < 1000 else 0.99 if size == 1000 else 0.5}
+    along = slice_of(tmp_path, result(laws, noise=0))
+    assert phrases.crossings(along).endswith("(between 100 and 1,000)")
+    assert phrases.ranges(along) == (
+        "a from 10 to 1,000 (b has the lower median from 1,000); b from 10,000 to 10,000,000"
+    )
+
+
 def test_one_noisy_point_is_no_crossover(tmp_path):
     laws = {"a": lambda size: 3 if size == 1000 else 1, "b": flat(2)}
     assert crossovers(slice_of(tmp_path, result(laws))) == []

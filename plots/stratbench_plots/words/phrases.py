@@ -294,11 +294,18 @@ def ranges(along: Slice) -> str:
         noisy = [
             along.axis.show(along.x(i)) for i in indices if along.points[i].verdict.is_too_noisy
         ]
-        doubt = f" (too noisy at {listed(noisy)})" if noisy and lead.strategy else ""
+        asides = [f"too noisy at {listed(noisy)}"] if noisy and lead.strategy else []
+        # A lead lasts through ties, so the lines may have met before it ends.
+        asides += [
+            f"{each.after} has the lower median from {along.axis.show(each.high)}"
+            for each in crossovers(along)
+            if along.x(lead.first) <= each.low and each.high <= along.x(lead.last)
+        ]
+        aside = f" ({', and '.join(asides)})" if asides else ""
         nobody = (
             "a disagreement" if along.points[lead.first].verdict.is_disagreement else "too noisy"
         )
-        parts.append(f"{lead.strategy or nobody} {span}{doubt}")
+        parts.append(f"{lead.strategy or nobody} {span}{aside}")
     return "; ".join(parts)
 
 
