@@ -1,18 +1,29 @@
-// A job of transfer in which the host and the device change the same buffer in turn. Each adds one
-// to the first byte of every page, so a strategy that moves pages moves the whole buffer both ways.
+// A job of transfer in which the host and the device change the same buffer in turn. The host adds
+// one to the first byte of every page, which takes it little time. A kernel then adds one to every
+// byte, so the whole buffer crosses the link both ways, whether it is copied, moved or mapped.
 #pragma once
 
 #include <stratbench/bench/harness/clock/stopwatch.hpp>
 #include <stratbench/bench/harness/noise.hpp>
 #include <stratbench/bench/harness/race.cuh>
-#include <stratbench/transfer/managed.cuh>
+#include <stratbench/transfer/managed_prefetch.cuh>
+#include <stratbench/transfer/pageable.cuh>
+#include <stratbench/transfer/zero_copy.cuh>
 
 namespace stratbench::bench {
 
 template <int = 0>
-__global__ void add_to_each_page(char* data, size_t bytes) {
-  const size_t first = grid_thread() * transfer::kPageBytes;
-  if (first < bytes) ++data[first];
+__global__ void add_to_each_byte(char* data, size_t bytes) {
+  constexpr unsigned kOnes = 0x01010101;
+  auto* const words = reinterpret_cast<uint4*>(data);
+  const size_t count = bytes / sizeof(uint4);
+  for (size_t i = grid_thread(); i < count; i += grid_threads()) {
+    const uint4 word = words[i];
+    words[i] = {__vadd4(word.x, kOnes), __vadd4(word.y, kOnes), __vadd4(word.z, kOnes),
+                __vadd4(word.w, kOnes)};
+  }
+  const size_t left_over = count * sizeof(uint4) + grid_thread();
+  if (left_over < bytes) ++data[left_over];
 }
 
 class InTurn : public WorkloadDefaults {
@@ -21,7 +32,8 @@ class InTurn : public WorkloadDefaults {
       : seed_(point.seed(kNoiseSeed)),
         ordinary_(zeroed_vector<char>(point.count("bytes"))),
         device_(ordinary_.size()),
-        witness_(ordinary_.size()) {}
+        witness_(ordinary_.size()),
+        shape_{grid_for(add_to_each_byte<>, bytes() / sizeof(uint4), 256), 256} {}
 
   /// Every run ends with a download, so that is the direction in which a strategy rests.
   transfer::Job job(const Info&) {
@@ -44,12 +56,10 @@ class InTurn : public WorkloadDefaults {
 
   template <class Strategy>
   void run(Strategy& strategy, cudaStream_t stream) {
-    add_on_host(strategy.host(), 1);
+    add_on_host(strategy.host(), 1, transfer::kPageBytes);
     strategy.reverse();
-    // Without a prefetch, it is the kernel's own faults that move managed memory.
-    if (!std::is_same_v<Strategy, transfer::Managed>) strategy.run(stream);
-    const auto grid = static_cast<int>(ceil_div(ceil_div(bytes(), transfer::kPageBytes), 256));
-    launch(add_to_each_page<>, {grid, 256}, stream, strategy.device(), bytes());
+    upload(strategy, stream);
+    launch(add_to_each_byte<>, shape_, stream, strategy.device(), bytes());
     strategy.reverse();
     strategy.run(stream);
   }
@@ -58,13 +68,39 @@ class InTurn : public WorkloadDefaults {
   void check(Strategy& strategy) {
     for (const char* side : {strategy.device(), strategy.host()}) {
       witness_.assign(side);
-      add_on_host(witness_.data(), -2);
+      add_on_host(witness_.data(), -1, transfer::kPageBytes);
+      add_on_host(witness_.data(), -1, 1);
       expect_noise(witness_.data(), bytes(), seed_);
     }
   }
 
  private:
+  template <class Strategy>
+  using EnqueueOf = decltype(&Strategy::enqueue);
+
   size_t bytes() const { return ordinary_.size(); }
+
+  /// The kernel follows in the same stream, so a strategy waits here only if it has no other way.
+  template <class Strategy>
+  void upload(Strategy& strategy, cudaStream_t stream) const {
+    if constexpr (kCompiles<EnqueueOf, Strategy>) {
+      strategy.enqueue(stream);
+    } else {
+      strategy.run(stream);
+    }
+  }
+
+  void upload(transfer::Pageable& pageable, cudaStream_t stream) const {
+    copy_async(pageable.device(), pageable.host(), bytes(), stream);
+  }
+
+  void upload(transfer::ManagedPrefetch& managed, cudaStream_t stream) const {
+    managed.enqueue_move(transfer::Direction::to_device, stream);
+  }
+
+  /// With these two, it is the kernel's own loads that fetch the bytes.
+  void upload(transfer::Managed&, cudaStream_t) const {}
+  void upload(transfer::ZeroCopy&, cudaStream_t) const {}
 
   /// After a few dozen quick trips the driver stops moving a page, and maps it across the link. A
   /// trip of one page then takes a thirtieth of the time, which a loser's few samples would miss.
@@ -73,8 +109,8 @@ class InTurn : public WorkloadDefaults {
     for (const Stopwatch adapting; adapting.seconds() < kSeconds;) run(managed, nullptr);
   }
 
-  void add_on_host(char* data, int addend) const {
-    for (size_t byte = 0; byte < bytes(); byte += transfer::kPageBytes) {
+  void add_on_host(char* data, int addend, size_t stride) const {
+    for (size_t byte = 0, end = bytes(); byte < end; byte += stride) {
       data[byte] = static_cast<char>(data[byte] + addend);
     }
   }
@@ -83,6 +119,7 @@ class InTurn : public WorkloadDefaults {
   std::vector<char> ordinary_;
   DeviceBuffer<char> device_;
   PinnedBuffer<char> witness_;
+  Shape shape_;
 };
 
 }  // namespace stratbench::bench

@@ -10,6 +10,7 @@
 #include <stratbench/transfer/register_in_place.cuh>
 #include <stratbench/transfer/threaded_relay.cuh>
 #include <stratbench/transfer/write_combined.cuh>
+#include <stratbench/transfer/zero_copy.cuh>
 
 using namespace stratbench;
 using namespace stratbench::bench;
@@ -47,7 +48,8 @@ int main(int argc, char** argv) {
   const StrategyList<Pageable, Pinned, WriteCombined, RegisterInPlace, Managed, ManagedPrefetch,
                      MappedKernel, ThreadedRelay>
       strategies;
-  race<InTurn>(study, strategies, where("direction", "in_turn"));
+  // Only this job has a kernel that could work on the host's memory.
+  race<InTurn>(study, strategies + StrategyList<ZeroCopy>{}, where("direction", "in_turn"));
   race<WithAllocation>(study, allocating(strategies), where("allocation", "counted"));
   race<OneCopy>(study, strategies);
   return run_study(study, argc, argv);

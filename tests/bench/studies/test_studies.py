@@ -6,7 +6,8 @@ import pytest
 
 from programs import built, check, execute, on_gpu, rows_of, runnable, sets, solve, table
 
-NO_OPT_INS = {
+NEED_ANOTHER_JOB = {
+    "transfer": {"zero_copy"},
     "jacobi": {"lookahead", "lookahead_shared", "persistent_on_chip"},
     "metropolis": {
         "mapped_sync_shared",
@@ -60,7 +61,7 @@ FOR_THE_HOST = {"cpu_threads", "mapped_direct", "mapped_ordered", "pipelined"}
     ],
 )
 def test_every_strategy_that_applies_is_right(study, settings):
-    left_out = NO_OPT_INS.get(study, set() if "solver=filter" in settings else FOR_FILTERS)
+    left_out = NEED_ANOTHER_JOB.get(study, set() if "solver=filter" in settings else FOR_FILTERS)
     assert check(study, settings) == runnable(study) - left_out
 
 
