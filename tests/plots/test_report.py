@@ -129,8 +129,9 @@ def test_a_rule_is_never_said_to_hold_around_a_point_at_which_it_fails(tmp_path_
             assert has_won or not all(min(v) <= point[k] <= max(v) for k, v in seen.items())
 
 
-def test_a_range_does_not_pass_over_the_answer_of_its_study():
-    measured = read_run(ROOT / "results" / "h200").results["event_loop"]
+def test_a_range_does_not_pass_over_the_answer_of_its_study(releases):
+    # In that run the GPU wins at the default size alone, and the CPU on both sides of it.
+    measured = read_run(releases["eb2019f"] / "results" / "h200").results["event_loop"]
     answer = answer_of(measured.study, judge(measured))
     assert answer.verdict.choice.name in ranges(answer.slices[0])
 
