@@ -148,9 +148,16 @@ def test_a_seed_gives_other_numbers_which_are_checked_too(study, strategy, setti
 
 
 @pytest.mark.gpu
-@pytest.mark.parametrize("study", ["transfer", "batching", "overlap", "staging"])
-def test_the_studies_with_no_answer_to_print_take_a_seed(study):
-    only_at_other_points = {"memcpy_2d", "packed_on_host", "write_combined"}
+@pytest.mark.parametrize(
+    ("study", "only_at_other_points"),
+    [
+        ("transfer", {"write_combined", "zero_copy"}),
+        ("batching", {"memcpy_2d", "packed_on_host"}),
+        ("overlap", set()),
+        ("staging", set()),
+    ],
+)
+def test_the_studies_with_no_answer_to_print_take_a_seed(study, only_at_other_points):
     assert check(study, "seed=7") == runnable(study) - only_at_other_points
 
 
