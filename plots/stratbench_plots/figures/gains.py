@@ -39,7 +39,8 @@ class Gains:
 def draw_gains(rows: Sequence[Gains], title: str) -> str:
     height = 1.0 + _ROW_INCHES * len(rows)
     figure = Figure(figsize=(WIDTH_INCHES, height))
-    axes = figure.add_axes((0.3, 0.3 / height, 0.68, 1 - 0.95 / height))
+    # A tick may fall on the right edge, and half of its label then lies beyond.
+    axes = figure.add_axes((0.3, 0.3 / height, 0.64, 1 - 0.95 / height))
     beside = axes.get_yaxis_transform()
     for row, each in enumerate(rows):
         axes.text(
