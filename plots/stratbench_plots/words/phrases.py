@@ -286,7 +286,7 @@ def crossing(crossover: Crossover, axis: Axis) -> str:
 
 
 def ranges(along: Slice) -> str:
-    parts = []
+    parts, crossed = [], crossovers(along)
     for lead in leads(along):
         first, last = along.axis.show(along.x(lead.first)), along.axis.show(along.x(lead.last))
         span = f"at {first}" if lead.first == lead.last else f"from {first} to {last}"
@@ -298,7 +298,7 @@ def ranges(along: Slice) -> str:
         # A lead lasts through ties, so the lines may have met before it ends.
         asides += [
             f"{each.after} has the lower median from {along.axis.show(each.high)}"
-            for each in crossovers(along)
+            for each in crossed
             if along.x(lead.first) <= each.low and each.high <= along.x(lead.last)
         ]
         aside = f" ({', and '.join(asides)})" if asides else ""
