@@ -89,9 +89,6 @@ class ThenRead : public Workload<Source> {
   using Entry = EntryOf<Problem>;
   static constexpr int kBlock = 256;
 
-  template <class Strategy>
-  using Enqueue = decltype(std::declval<Strategy&>().enqueue(cudaStream_t{}));
-
  public:
   explicit ThenRead(const bench::Point& point)
       : Base(point),
@@ -128,7 +125,7 @@ class ThenRead : public Workload<Source> {
     } else {
       // A strategy with no `enqueue` cannot leave its count on the device, and pays for that.
       const Count* count_on_device = nullptr;
-      if constexpr (kCompiles<Enqueue, Strategy>) {
+      if constexpr (kCanEnqueue<Strategy>) {
         if (count_stays_on_device_) count_on_device = strategy.enqueue(stream);
       }
       const Count count = count_on_device != nullptr ? items : strategy.run(stream);

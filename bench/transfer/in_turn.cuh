@@ -75,15 +75,12 @@ class InTurn : public WorkloadDefaults {
   }
 
  private:
-  template <class Strategy>
-  using EnqueueOf = decltype(&Strategy::enqueue);
-
   size_t bytes() const { return ordinary_.size(); }
 
   /// The kernel follows in the same stream, so a strategy waits here only if it has no other way.
   template <class Strategy>
   void upload(Strategy& strategy, cudaStream_t stream) const {
-    if constexpr (kCompiles<EnqueueOf, Strategy>) {
+    if constexpr (kCanEnqueue<Strategy>) {
       strategy.enqueue(stream);
     } else {
       strategy.run(stream);

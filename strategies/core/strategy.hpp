@@ -22,6 +22,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 
 namespace stratbench {
 
@@ -146,11 +147,18 @@ template <template <class> class Expression, class T, class = void>
 struct Detect : std::false_type {};
 template <template <class> class Expression, class T>
 struct Detect<Expression, T, std::void_t<Expression<T>>> : std::true_type {};
+
+template <class Strategy>
+using EnqueueResult = decltype(std::declval<Strategy&>().enqueue(cudaStream_t{}));
 }  // namespace detail
 
 /// Whether Expression<T> compiles. Problems opt in to features by having a member.
 template <template <class> class Expression, class T>
 inline constexpr bool kCompiles = detail::Detect<Expression, T>::value;
+
+/// Whether a strategy can queue its job on a stream, and return without waiting for it.
+template <class Strategy>
+inline constexpr bool kCanEnqueue = kCompiles<detail::EnqueueResult, Strategy>;
 
 /// A kernel whose __shared__ variables take more than this does not compile.
 inline constexpr size_t kMostStaticSharedBytes = 48U << 10U;

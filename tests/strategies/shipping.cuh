@@ -64,9 +64,6 @@ class Trial {
   std::list<std::pair<PinnedBuffer<char>, DeviceBuffer<char>>> arrays_;
 };
 
-template <class Strategy>
-using Enqueue = decltype(std::declval<Strategy&>().enqueue(cudaStream_t{}));
-
 template <class Strategy, class OneTrial>
 void run_and_replay(Strategy& strategy, OneTrial& trial, uint64_t seed) {
   const Stream stream;
@@ -77,7 +74,7 @@ void run_and_replay(Strategy& strategy, OneTrial& trial, uint64_t seed) {
     wait(stream);
     trial.expect_right();
   };
-  if constexpr (kCompiles<Enqueue, Strategy>) {
+  if constexpr (kCanEnqueue<Strategy>) {
     const auto enqueue = [&](cudaStream_t on) {
       trial.copy_arrays(true, on);
       trial.enqueue(strategy, on);
@@ -118,7 +115,7 @@ std::string try_shipping(StrategyList<Strategies...> /*list*/, const Arguments&.
   const auto one = [&](auto* type) {
     using Strategy = std::remove_pointer_t<decltype(type)>;
     SCOPED_TRACE(Strategy::info.name);
-    if (kCompiles<Enqueue, Strategy>) with_enqueue += std::string(Strategy::info.name) + " ";
+    if (kCanEnqueue<Strategy>) with_enqueue += std::string(Strategy::info.name) + " ";
     if (!unmet_need(Strategy::info.needs).empty()) return;
     OneTrial first(arguments...);
     OneTrial second(arguments...);
