@@ -35,12 +35,12 @@ SMALL = {
 # Only memcheck supports dynamic parallelism, with which the price list's relocatable rows are
 # linked. Its long kernels use no shared memory, which is all that racecheck looks at, and would
 # take it minutes. racecheck reports hazards inside cuSPARSE's own kernel. Its version 2025.3
-# crashes at random, in its own thread, on the solver's WHILE graph. It sees the same pass in
-# `graph_batch`, to which that graph adds no use of shared memory.
+# crashes at random, in its own thread, on WHILE graphs. It sees their kernels in other
+# strategies, since setting a condition adds no use of shared memory.
 LEFT_OUT = {
     "memcheck": "^$",
     "synccheck": "dynamic_parallelism|child_launch|device_launch|relocatable",
-    "racecheck": "dynamic_parallelism|device_launch|solver_loop/(libraries|graph_while)|"
+    "racecheck": "dynamic_parallelism|device_launch|solver_loop/libraries|graph_while|while_pass|"
     "overheads/(child|.*read|.*copy|.*write|link|arithmetic|.*barrier|whole|relocatable)",
 }
 
